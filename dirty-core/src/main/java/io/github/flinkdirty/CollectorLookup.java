@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -14,25 +15,27 @@ import org.apache.flink.configuration.IllegalConfigurationException;
 /** Finds the collector that the options ask for. */
 final class CollectorLookup {
 
+    /** By name, because the core does not depend on them. */
+    private static final Map<String, String> OUR_COLLECTORS =
+            Map.of(
+                    "log", "io.github.flinkdirty.log.LogDirtyDataCollector",
+                    "mysql", "io.github.flinkdirty.mysql.MysqlDirtyDataCollector");
+
+    private static final String MERGE_SERVICE_FILES =
+            "merge the files in META-INF/services: give the maven-shade-plugin a"
+                    + " ServicesResourceTransformer, or call mergeServiceFiles() in Gradle.";
+
     private CollectorLookup() {}
 
     /** Returns a new, initialized collector. */
     static DirtyDataCollector find(DirtyConfig config, ClassLoader userCode) {
         String type = config.get(DirtyOptions.OUTPUT_TYPE);
-        Map<String, List<DirtyDataCollector>> byType = new TreeMap<>();
-        for (DirtyDataCollector collector :
-                ServiceLoader.load(DirtyDataCollector.class, userCode)) {
-            byType.computeIfAbsent(
-                            collector.type().toLowerCase(Locale.ROOT), unused -> new ArrayList<>())
-                    .add(collector);
-        }
+        Map<String, List<DirtyDataCollector>> byType = loadByType(userCode);
         List<DirtyDataCollector> matches = byType.getOrDefault(type, List.of());
         if (matches.isEmpty()) {
             throw new IllegalConfigurationException(
-                    "No collector has the %s '%s'. Types found: %s. %s If it is there, and the job"
-                            + " jar is shaded, merge the files in META-INF/services with the"
-                            + " ServicesResourceTransformer.",
-                    DirtyOptions.OUTPUT_TYPE.key(), type, byType.keySet(), whatToAdd(type));
+                    "No collector has the %s '%s'. Types found: %s. %s",
+                    DirtyOptions.OUTPUT_TYPE.key(), type, byType.keySet(), remedy(type, userCode));
         }
         if (matches.size() > 1) {
             throw new IllegalConfigurationException(
@@ -48,11 +51,39 @@ final class CollectorLookup {
         return matches.get(0);
     }
 
-    private static String whatToAdd(String type) {
-        return type.equals("log") || type.equals("mysql")
+    private static Map<String, List<DirtyDataCollector>> loadByType(ClassLoader userCode) {
+        Map<String, List<DirtyDataCollector>> byType = new TreeMap<>();
+        try {
+            for (DirtyDataCollector collector :
+                    ServiceLoader.load(DirtyDataCollector.class, userCode)) {
+                byType.computeIfAbsent(
+                                collector.type().toLowerCase(Locale.ROOT),
+                                unused -> new ArrayList<>())
+                        .add(collector);
+            }
+        } catch (ServiceConfigurationError e) {
+            throw new IllegalConfigurationException(
+                    "A listed collector cannot be loaded: "
+                            + e.getMessage()
+                            + ". If flink-dirty is both in the job's jar and in Flink's lib folder,"
+                            + " keep it in one of them.",
+                    e);
+        }
+        return byType;
+    }
+
+    private static String remedy(String type, ClassLoader userCode) {
+        String className = OUR_COLLECTORS.get(type);
+        if (className == null) {
+            return "Add the dependency that has the plug-in; ours are"
+                    + " io.github.flinkdirty:dirty-collector-log and dirty-collector-mysql. If"
+                    + " it is there, and the job's jar is shaded, "
+                    + MERGE_SERVICE_FILES;
+        }
+        return userCode.getResource(className.replace('.', '/') + ".class") == null
                 ? "Add the dependency io.github.flinkdirty:dirty-collector-" + type + "."
-                : "Add the dependency that has the plug-in; log is in"
-                        + " io.github.flinkdirty:dirty-collector-log, mysql in"
-                        + " io.github.flinkdirty:dirty-collector-mysql.";
+                : "Its class is there, but shading has dropped the file that lists it. When you"
+                        + " build the job's jar, "
+                        + MERGE_SERVICE_FILES;
     }
 }

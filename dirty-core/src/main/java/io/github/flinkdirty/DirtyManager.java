@@ -15,9 +15,9 @@ import java.util.Collection;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.locks.ReentrantLock;
-import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.common.accumulators.LongCounter;
 import org.apache.flink.api.common.functions.RuntimeContext;
+import org.apache.flink.api.common.serialization.DeserializationSchema;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -61,6 +61,7 @@ public final class DirtyManager implements AutoCloseable {
     private @Nullable ListState<byte[]> operatorState;
     private volatile PayloadCapture capture;
     private volatile @Nullable Pipeline pipeline;
+    private volatile boolean finishExpected;
     private volatile boolean closed;
 
     /** For a rich function or an operator. */
@@ -78,9 +79,12 @@ public final class DirtyManager implements AutoCloseable {
         this(config, TaskContext.of(context));
     }
 
-    /** Not API. */
-    @Internal
-    public DirtyManager(DirtyConfig config, TaskContext task) {
+    /** For a format. Flink tells it of no checkpoint, so call {@link #flush} after each collect. */
+    public DirtyManager(DirtyConfig config, DeserializationSchema.InitializationContext context) {
+        this(config, TaskContext.of(context));
+    }
+
+    private DirtyManager(DirtyConfig config, TaskContext task) {
 
         this.config = config;
         this.task = task;
@@ -96,13 +100,22 @@ public final class DirtyManager implements AutoCloseable {
      *
      * @throws IllegalConfigurationException naming what is missing or wrong
      */
-    public static void validate(DirtyConfig config) {
+    public static void checkCollector(DirtyConfig config) {
         CollectorLookup.find(config, Thread.currentThread().getContextClassLoader());
     }
 
     /** Gives the type of {@code RowData} records, so that entries show names and exact values. */
     public void setRecordType(TypeInformation<?> type) {
         capture = new PayloadCapture(maxPayloadBytes(config), type);
+    }
+
+    /**
+     * Promises that {@link #finish} is called at end of input. {@link #close} then reports no
+     * failure: if one stands, the task is failing anyway, and on Flink 1.20 the report would
+     * replace the real cause.
+     */
+    public void expectFinish() {
+        finishExpected = true;
     }
 
     /** Restores the counts of a function or operator. */
@@ -235,7 +248,8 @@ public final class DirtyManager implements AutoCloseable {
 
     /**
      * Drains the queue within {@code close-timeout}, logs what is left, and releases everything. It
-     * never throws; a failure that stands is reported to Flink and fails the task.
+     * never throws; a failure that stands is reported to Flink and fails the task, unless {@link
+     * #expectFinish} was called.
      */
     @Override
     public void close() {
@@ -248,7 +262,7 @@ public final class DirtyManager implements AutoCloseable {
             lifeCycle.unlock();
         }
         if (running != null) {
-            running.close().ifPresent(task::failTask);
+            running.close().filter(failure -> !finishExpected).ifPresent(task::failTask);
         }
     }
 

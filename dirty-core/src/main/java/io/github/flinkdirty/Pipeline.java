@@ -76,7 +76,7 @@ final class Pipeline {
         // The ledger comes first, because it turns away a zombie before that touches the store.
         limit.open();
         collector.initializeConsumer(
-                new CollectorContext(task, recovery.lineage, limit::reached), intake, consumer);
+                new SubtaskContext(task, recovery.lineage, limit::reached), intake, consumer);
         pool.execute(collector::run);
         consumer.awaitOpen(collector.type());
     }

@@ -45,7 +45,7 @@ final class Recovery {
             TaskContext task,
             OptionalLong restoredFrom,
             Collection<DirtyState> states) {
-        String runKey = RunKeys.of(task, config.submissionId());
+        String runKey = RunKeys.of(task, config.getOptional(RunKeys.SUBMISSION_ID));
         String jobKey = runKey;
         long jobKeySince = restoredFrom.orElse(0);
         String resumedRunKey = null;

@@ -6,8 +6,14 @@ import io.github.flinkdirty.config.DirtyConfig;
 import io.github.flinkdirty.entry.DirtyDataEntry;
 import io.github.flinkdirty.guard.DirtyData;
 import io.github.flinkdirty.testing.Options;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.apache.flink.configuration.IllegalConfigurationException;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class CollectorLookupTest {
 
@@ -28,10 +34,23 @@ class CollectorLookupTest {
         assertThatThrownBy(() -> validate("JDBC"))
                 .isInstanceOf(IllegalConfigurationException.class)
                 .hasMessageContainingAll(
-                        "'mysql'",
-                        "[test, twin]",
-                        "io.github.flinkdirty:dirty-collector-mysql",
-                        "ServicesResourceTransformer");
+                        "'mysql'", "[test, twin]", "io.github.flinkdirty:dirty-collector-mysql");
+        assertThatThrownBy(() -> validate("kafka"))
+                .hasMessageContainingAll("'kafka'", "ServicesResourceTransformer");
+    }
+
+    @Test
+    void listedCollectorThatDoesNotLoadIsNamed(@TempDir Path jar) throws IOException {
+        Files.writeString(
+                Files.createDirectories(jar.resolve("META-INF/services"))
+                        .resolve(DirtyDataCollector.class.getName()),
+                getClass().getName());
+        try (URLClassLoader userCode =
+                new URLClassLoader(new URL[] {jar.toUri().toURL()}, getClass().getClassLoader())) {
+            assertThatThrownBy(() -> CollectorLookup.find(DirtyConfig.builder().build(), userCode))
+                    .isInstanceOf(IllegalConfigurationException.class)
+                    .hasMessageContainingAll("CollectorLookupTest not a subtype", "lib folder");
+        }
     }
 
     @Test

@@ -1,9 +1,9 @@
 package io.github.flinkdirty.mysql;
 
-import io.github.flinkdirty.CollectorContext;
 import io.github.flinkdirty.entry.Cause;
 import io.github.flinkdirty.entry.DirtyDataEntry;
 import io.github.flinkdirty.internal.capture.LruMap;
+import io.github.flinkdirty.internal.flink.Subtask;
 import io.github.flinkdirty.mysql.internal.Tables;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -25,8 +25,7 @@ final class ExactlyOnceStore implements EntryStore {
     private final MultiRowInsert entries;
     private final Map<Long, Boolean> storedCauses = new LruMap<>(CAUSES_REMEMBERED);
 
-    ExactlyOnceStore(
-            Connection connection, Tables tables, CollectorContext context, long createdMillis)
+    ExactlyOnceStore(Connection connection, Tables tables, Subtask subtask, long createdMillis)
             throws SQLException {
         String intoCause = "INSERT INTO " + tables.cause() + " (id, exception_class, stack_trace)";
         String intoEntry =
@@ -41,7 +40,7 @@ final class ExactlyOnceStore implements EntryStore {
         repeated = new RepeatedFailures(tables);
         causes.rehearse(connection);
         entries.rehearse(connection);
-        writer = new WriterRow(connection, tables, context, createdMillis);
+        writer = new WriterRow(connection, tables, subtask, createdMillis);
     }
 
     @Override

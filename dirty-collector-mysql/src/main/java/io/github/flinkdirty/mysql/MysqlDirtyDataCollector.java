@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import io.github.flinkdirty.DirtyDataCollector;
 import io.github.flinkdirty.config.DirtyConfig;
 import io.github.flinkdirty.entry.DirtyDataEntry;
+import io.github.flinkdirty.internal.flink.Subtask;
 import io.github.flinkdirty.internal.jdbc.JdbcDrivers;
 import io.github.flinkdirty.internal.jdbc.SqlErrors;
 import io.github.flinkdirty.internal.text.Causes;
+import io.github.flinkdirty.mysql.internal.MysqlOptions;
 import io.github.flinkdirty.mysql.internal.Schema;
 import io.github.flinkdirty.mysql.internal.SharedPool;
 import io.github.flinkdirty.mysql.internal.Tables;
@@ -48,11 +50,12 @@ public final class MysqlDirtyDataCollector extends DirtyDataCollector {
 
     @Override
     protected void open() throws IOException {
-        JdbcDrivers.releaseWith(getContext().task().userCode());
+        Subtask subtask = (Subtask) getContext();
+        JdbcDrivers.releaseWith(subtask.task().userCode());
         pool = requireNonNull(options).openPool();
         if (store == null) {
             try (Connection connection = pool.connection()) {
-                store = openStore(connection, options.tables(connection));
+                store = openStore(connection, options.tables(connection), subtask);
             } catch (SQLException e) {
                 throw unavailable(e);
             }
@@ -90,14 +93,15 @@ public final class MysqlDirtyDataCollector extends DirtyDataCollector {
         }
     }
 
-    private EntryStore openStore(Connection connection, Tables tables) throws SQLException {
+    private EntryStore openStore(Connection connection, Tables tables, Subtask subtask)
+            throws SQLException {
         Schema.Layout layout = Schema.inspect(connection, tables);
         if (layout == Schema.Layout.CHUNJUN) {
             return new ChunJunStore(connection, tables);
         } else if (layout == Schema.Layout.ABSENT) {
             Schema.create(connection, tables);
         }
-        return new ExactlyOnceStore(connection, tables, getContext(), createdMillis);
+        return new ExactlyOnceStore(connection, tables, subtask, createdMillis);
     }
 
     private IOException unavailable(SQLException cause) {

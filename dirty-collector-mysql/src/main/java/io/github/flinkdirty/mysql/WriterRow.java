@@ -1,7 +1,7 @@
 package io.github.flinkdirty.mysql;
 
-import io.github.flinkdirty.CollectorContext;
 import io.github.flinkdirty.internal.flink.Lineage;
+import io.github.flinkdirty.internal.flink.Subtask;
 import io.github.flinkdirty.internal.flink.TaskContext;
 import io.github.flinkdirty.internal.text.Texts;
 import io.github.flinkdirty.mysql.internal.Sql;
@@ -29,11 +29,11 @@ final class WriterRow {
     private final long createdMillis;
     private long id;
 
-    WriterRow(Connection connection, Tables tables, CollectorContext context, long createdMillis)
+    WriterRow(Connection connection, Tables tables, Subtask subtask, long createdMillis)
             throws SQLException {
         this.table = tables.writer();
-        this.task = context.task();
-        this.lineage = context.lineage();
+        this.task = subtask.task();
+        this.lineage = subtask.lineage();
         this.createdMillis = createdMillis;
         insert(connection);
         // Changes nothing, but shows a missing grant now and not at the first failover.

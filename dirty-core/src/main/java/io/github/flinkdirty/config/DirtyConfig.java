@@ -1,6 +1,10 @@
 package io.github.flinkdirty.config;
 
+import io.github.flinkdirty.internal.flink.FlinkInternals;
+import io.github.flinkdirty.internal.flink.RunKeys;
 import io.github.flinkdirty.internal.text.Secrets;
+import java.io.IOException;
+import java.io.ObjectInputStream;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.Map;
@@ -8,11 +12,10 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.TreeMap;
 import java.util.UUID;
-import org.apache.flink.annotation.Internal;
-import org.apache.flink.api.common.ExecutionConfig;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.IllegalConfigurationException;
+import org.apache.flink.configuration.ReadableConfig;
 
 /**
  * A validated, immutable set of {@link DirtyOptions} values.
@@ -26,7 +29,7 @@ public final class DirtyConfig implements Serializable {
     private static final long serialVersionUID = 1L;
 
     private final Configuration values;
-    private final Submission submission = new Submission();
+    private final String submissionId = UUID.randomUUID().toString();
 
     private DirtyConfig(Configuration values) {
         this.values = values;
@@ -37,12 +40,12 @@ public final class DirtyConfig implements Serializable {
         return new Builder();
     }
 
-    /** Reads a Flink configuration. */
-    public static DirtyConfig from(Configuration configuration) {
-        return from(configuration.toMap());
+    /** Reads a Flink configuration, such as {@code env.getConfiguration()}. */
+    public static DirtyConfig from(ReadableConfig configuration) {
+        return from(FlinkInternals.toMap(configuration));
     }
 
-    /** Reads a map, such as the global job parameters of a {@code RuntimeContext}. */
+    /** Reads a map, such as the global job parameters or a {@code ParameterTool}'s. */
     public static DirtyConfig from(Map<String, String> options) {
         return new DirtyConfig(OptionParser.parse(options));
     }
@@ -55,11 +58,6 @@ public final class DirtyConfig implements Serializable {
                 .forEach(key -> options.put(key, properties.getProperty(key)));
         properties.forEach((key, value) -> options.put(key.toString(), value.toString()));
         return from(options);
-    }
-
-    /** Reads global job parameters, such as a {@code ParameterTool}. */
-    public static DirtyConfig from(ExecutionConfig.GlobalJobParameters parameters) {
-        return from(parameters.toMap());
     }
 
     /**
@@ -78,18 +76,19 @@ public final class DirtyConfig implements Serializable {
         return Optional.ofNullable(values.get(option));
     }
 
-    /** Not API: what tells this submission of the job from others that have the same job id. */
-    @Internal
-    public Optional<String> submissionId() {
-        return submission.id();
-    }
-
     /** Lists the options that are set, without passwords. */
     @Override
     public String toString() {
         Map<String, String> shown = new TreeMap<>(values.toMap());
+        shown.remove(RunKeys.SUBMISSION_ID.key());
         shown.replaceAll(Secrets::redactOption);
         return "DirtyConfig" + shown;
+    }
+
+    /** The id counts only once the config has been shipped: then all subtasks have the same. */
+    private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
+        in.defaultReadObject();
+        values.set(RunKeys.SUBMISSION_ID, submissionId);
     }
 
     /** Sets options one by one. */
@@ -112,19 +111,6 @@ public final class DirtyConfig implements Serializable {
          */
         public DirtyConfig build() {
             return from(values);
-        }
-    }
-
-    /** An id that all subtasks share only if it was drawn before the job was shipped to them. */
-    private static final class Submission implements Serializable {
-
-        private static final long serialVersionUID = 1L;
-
-        private final String id = UUID.randomUUID().toString();
-        private transient boolean drawnHere = true;
-
-        Optional<String> id() {
-            return drawnHere ? Optional.empty() : Optional.of(id);
         }
     }
 }

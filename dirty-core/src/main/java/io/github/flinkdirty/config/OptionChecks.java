@@ -2,7 +2,7 @@ package io.github.flinkdirty.config;
 
 import static io.github.flinkdirty.config.DirtyOptions.*;
 
-import io.github.flinkdirty.internal.mask.FieldNames;
+import io.github.flinkdirty.internal.text.FieldNames;
 import io.github.flinkdirty.internal.text.Ratio;
 import java.time.Duration;
 import java.util.List;

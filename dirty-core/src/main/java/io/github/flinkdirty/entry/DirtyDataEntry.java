@@ -2,7 +2,6 @@ package io.github.flinkdirty.entry;
 
 import io.github.flinkdirty.internal.text.Texts;
 import java.time.Instant;
-import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +20,7 @@ public final class DirtyDataEntry {
     private final @Nullable String stage;
     private final @Nullable String fieldName;
     private final @Nullable String position;
-    private final @Nullable String replayTicket;
+    private final @Nullable String replayedEntry;
     private final byte[] payload;
     private final PayloadKind payloadKind;
     private final long payloadSize;
@@ -39,7 +38,7 @@ public final class DirtyDataEntry {
         stage = builder.stage;
         fieldName = builder.fieldName;
         position = builder.position;
-        replayTicket = builder.replayTicket;
+        replayedEntry = builder.replayedEntry;
         payload = builder.payload;
         payloadKind = builder.payloadKind;
         payloadSize = builder.payloadSize;
@@ -98,10 +97,11 @@ public final class DirtyDataEntry {
         return position;
     }
 
-    /** Not API: the store's name for the entry that this record was replayed from, if it was. */
-    @Internal
-    public @Nullable String getReplayTicket() {
-        return replayTicket;
+    /**
+     * If a replay sent this record, the name of the entry that it read, in the store's notation.
+     */
+    public @Nullable String getReplayedEntry() {
+        return replayedEntry;
     }
 
     /** The payload for people: text, or hex digits if it is not UTF-8; a cut ends in a mark. */
@@ -192,7 +192,7 @@ public final class DirtyDataEntry {
         private @Nullable String stage;
         private @Nullable String fieldName;
         private @Nullable String position;
-        private @Nullable String replayTicket;
+        private @Nullable String replayedEntry;
         private byte[] payload = NO_BYTES;
         private PayloadKind payloadKind = PayloadKind.NONE;
         private long payloadSize;
@@ -246,10 +246,9 @@ public final class DirtyDataEntry {
             return this;
         }
 
-        /** Not API. */
-        @Internal
-        public Builder replayTicket(@Nullable String replayTicket) {
-            this.replayTicket = replayTicket;
+        /** See {@link DirtyDataEntry#getReplayedEntry}. */
+        public Builder replayedEntry(@Nullable String replayedEntry) {
+            this.replayedEntry = replayedEntry;
             return this;
         }
 

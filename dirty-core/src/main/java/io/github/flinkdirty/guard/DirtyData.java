@@ -8,7 +8,7 @@ import io.github.flinkdirty.entry.RawRecord;
 import io.github.flinkdirty.failure.ErrorClassifier;
 import io.github.flinkdirty.internal.flink.FlinkInternals;
 import io.github.flinkdirty.internal.guard.Guard;
-import org.apache.flink.annotation.Internal;
+import java.util.Optional;
 import org.apache.flink.api.common.functions.FilterFunction;
 import org.apache.flink.api.common.functions.FlatMapFunction;
 import org.apache.flink.api.common.functions.MapFunction;
@@ -16,7 +16,7 @@ import org.apache.flink.api.common.serialization.DeserializationSchema;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.java.typeutils.TypeExtractor;
-import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.KeyedStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * counts them against the job's limits, and goes on.
  *
  * <pre>{@code
- * DirtyData dirty = DirtyData.from(configuration);
+ * DirtyData dirty = DirtyData.from(env.getConfiguration());
  * dirty.map(lines, "parse", Movie::parse).sinkTo(sink);
  * }</pre>
  *
@@ -50,11 +50,12 @@ public final class DirtyData {
     }
 
     /**
-     * Reads the {@code dirty-data.*} options of a Flink configuration.
+     * Reads the {@code dirty-data.*} options of a Flink configuration. That of the job, {@code
+     * env.getConfiguration()}, has those of {@code config.yaml} and of {@code flink run -D}.
      *
      * @throws IllegalConfigurationException if an option is wrong or the collector is missing
      */
-    public static DirtyData from(Configuration configuration) {
+    public static DirtyData from(ReadableConfig configuration) {
         return from(DirtyConfig.from(configuration));
     }
 
@@ -64,7 +65,7 @@ public final class DirtyData {
      * @throws IllegalConfigurationException if the collector is missing or refuses them
      */
     public static DirtyData from(DirtyConfig config) {
-        DirtyManager.validate(config);
+        DirtyManager.checkCollector(config);
         return new DirtyData(config, null);
     }
 
@@ -80,6 +81,11 @@ public final class DirtyData {
     /** The options. */
     public DirtyConfig getConfig() {
         return config;
+    }
+
+    /** The classifier given to {@link #withClassifier}. */
+    public Optional<ErrorClassifier> getClassifier() {
+        return Optional.ofNullable(classifier);
     }
 
     /** Guards {@link DataStream#map}. */
@@ -218,13 +224,7 @@ public final class DirtyData {
      * restored, but those taken with it cannot be restored without it.
      */
     public <T> Sink<T> wrap(Sink<T> sink, Rule<? super T> rule) {
-        return GuardedSink.wrap(sink, rule, sinkSpec());
-    }
-
-    /** Not API. */
-    @Internal
-    public Guard.Spec sinkSpec() {
-        return spec(Guard.SINK_STAGE, ErrorClassifier.causedBy());
+        return GuardedSink.wrap(sink, rule, Guard.Spec.forSink(config, getClassifier()));
     }
 
     private Guard.Spec functionSpec(String stage) {

@@ -48,7 +48,7 @@ final class GuardedSchema<T> implements DeserializationSchema<T> {
         schema.open(context);
         TaskContext task = TaskContext.of(context);
         held = new HeldOutputs<>(task, schema.getProducedType());
-        guard = guardOfThisThread(task);
+        guard = guardOfThisThread(context, task);
     }
 
     @Override
@@ -90,14 +90,14 @@ final class GuardedSchema<T> implements DeserializationSchema<T> {
         return schema.getProducedType();
     }
 
-    private Guard guardOfThisThread(TaskContext task) {
+    private Guard guardOfThisThread(InitializationContext context, TaskContext task) {
         Thread owner = Thread.currentThread();
         List<Object> key = List.of(owner, id);
         Guard shared = OPEN_GUARDS.get(key);
         if (shared != null) {
             return shared;
         }
-        Guard opened = spec.openStateless(task);
+        Guard opened = spec.open(context);
         OPEN_GUARDS.put(key, opened);
         DaemonThreads.named("dirty-closer", task)
                 .newThread(

@@ -46,7 +46,7 @@ public abstract class IsolatingSink<T> implements Sink<T>, SupportsWriterState<T
     protected IsolatingSink(DirtyData dirty, int batchSize, Duration flushInterval) {
         checkArgument(batchSize > 0, "The batch size must be at least 1, but is %s.", batchSize);
         checkArgument(!flushInterval.isNegative(), "The flush interval must not be negative.");
-        this.spec = dirty.sinkSpec();
+        this.spec = Guard.Spec.forSink(dirty.getConfig(), dirty.getClassifier());
         this.retryTime = dirty.getConfig().get(DirtyOptions.RETRY_TIME);
         this.batchSize = batchSize;
         this.flushInterval = flushInterval;

@@ -64,7 +64,7 @@ class DirtyConfigTest {
                                 DirtyConfig.from(typed),
                                 DirtyConfig.from(properties),
                                 DirtyConfig.from(Configuration.fromMap(typed)),
-                                DirtyConfig.from(execution.getGlobalJobParameters()),
+                                DirtyConfig.from(execution.getGlobalJobParameters().toMap()),
                                 built))
                 .allSatisfy(
                         config -> {

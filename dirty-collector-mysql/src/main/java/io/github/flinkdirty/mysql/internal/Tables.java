@@ -1,5 +1,7 @@
 package io.github.flinkdirty.mysql.internal;
 
+import static io.github.flinkdirty.internal.jdbc.MysqlNames.quote;
+
 import java.sql.Connection;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
@@ -54,9 +56,5 @@ public final class Tables {
 
     public String name() {
         return name;
-    }
-
-    private static String quote(String identifier) {
-        return "`" + identifier.replace("`", "``") + "`";
     }
 }

@@ -5,7 +5,7 @@ import static org.apache.flink.util.Preconditions.checkArgument;
 import io.github.flinkdirty.config.DirtyConfig;
 import io.github.flinkdirty.config.DirtyOptions;
 import io.github.flinkdirty.entry.RawRecord;
-import io.github.flinkdirty.mysql.MysqlOptions;
+import io.github.flinkdirty.mysql.internal.MysqlOptions;
 import io.github.flinkdirty.mysql.internal.read.EntryFilter;
 import java.io.IOException;
 import java.time.Instant;

@@ -19,17 +19,17 @@ public final class ReplayPreview {
     }
 
     /** How many entries it would send. */
-    public long getReplayable() {
+    public long getReplayableCount() {
         return replayable;
     }
 
     /** How many it would leave out because only the beginning of the payload was stored. */
-    public long getCut() {
+    public long getCutCount() {
         return cut;
     }
 
     /** How many it would leave out because the payload is masked or withheld. */
-    public long getMasked() {
+    public long getMaskedCount() {
         return masked;
     }
 

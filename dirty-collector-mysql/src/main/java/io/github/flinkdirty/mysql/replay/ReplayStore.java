@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import io.github.flinkdirty.config.DirtyConfig;
-import io.github.flinkdirty.mysql.MysqlOptions;
+import io.github.flinkdirty.mysql.internal.MysqlOptions;
 import io.github.flinkdirty.mysql.internal.ReplayTicket;
 import io.github.flinkdirty.mysql.internal.Schema;
 import io.github.flinkdirty.mysql.internal.SharedPool;

@@ -206,7 +206,7 @@ class ReplayTest {
                         replay().withCause("IllegalStateException")
                                 .withField("f")
                                 .preview()
-                                .getReplayable())
+                                .getReplayableCount())
                 .isEqualTo(3);
         for (Replay none :
                 List.of(
@@ -214,7 +214,7 @@ class ReplayTest {
                         replay().withField("other"),
                         replay().since(Instant.now().plusSeconds(60)),
                         replay().until(Instant.EPOCH))) {
-            assertThat(none.preview().getReplayable()).isZero();
+            assertThat(none.preview().getReplayableCount()).isZero();
         }
         cluster.executeJobBlocking(job(replay().withStage("sink"), 1, 20, ReplayTest::refuseBad));
         assertThat(SEEN).containsExactly("c");

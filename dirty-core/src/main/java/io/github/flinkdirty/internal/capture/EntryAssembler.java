@@ -43,7 +43,7 @@ public final class EntryAssembler {
                         .epoch(pending.epoch)
                         .createTime(Instant.ofEpochMilli(pending.createMillis))
                         .stage(pending.stage)
-                        .replayTicket(ticket)
+                        .replayedEntry(ticket)
                         .fatal(pending.fatal);
         Masking.TextMask mask = null;
         if (masking == null) {

@@ -3,6 +3,7 @@ package io.github.flinkdirty.internal.flink;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.flink.api.common.functions.AggregateFunction;
 import org.apache.flink.api.common.functions.Function;
@@ -10,6 +11,7 @@ import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.api.common.state.OperatorStateStore;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.runtime.execution.Environment;
 import org.apache.flink.runtime.jobgraph.JobType;
 import org.apache.flink.runtime.state.FunctionInitializationContext;
@@ -85,6 +87,11 @@ public final class FlinkInternals {
     <R> R callJobMaster(String name, AggregateFunction<String, ?, R> function) throws IOException {
         // The argument is read without the user's class loader, so the function carries the data.
         return context.getGlobalAggregateManager().updateGlobalAggregate(name, "", function);
+    }
+
+    /** Every option that is set; the public methods read only those that one asks for. */
+    public static Map<String, String> toMap(ReadableConfig configuration) {
+        return configuration.toMap();
     }
 
     /** Restores a function's state as Flink would, whichever checkpoint interface it has. */

@@ -7,12 +7,18 @@ import java.io.IOException;
 import java.util.Optional;
 import java.util.UUID;
 import org.apache.flink.api.common.functions.AggregateFunction;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.ConfigOptions;
 
 /**
  * Names one run of a job: the same in all its subtasks and through all its failovers, and different
  * for every submission. The job id will not do, because some deployments fix it.
  */
 public final class RunKeys {
+
+    /** What a {@code DirtyConfig} answers if it was built with the job. Users cannot set it. */
+    public static final ConfigOption<String> SUBMISSION_ID =
+            ConfigOptions.key("submission-id").stringType().noDefaultValue();
 
     private RunKeys() {}
 

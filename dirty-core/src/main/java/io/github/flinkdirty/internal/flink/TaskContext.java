@@ -32,7 +32,6 @@ public final class TaskContext {
     private final Map<String, String> variables;
     private final String operatorName;
     private final OptionalLong writerRestoredFrom;
-    private boolean closeMayFailTask = true;
 
     private TaskContext(Object context, MetricGroup metrics, UserCodeClassLoader userCode) {
         this.metrics = metrics;
@@ -105,15 +104,6 @@ public final class TaskContext {
                 releaseHooks.accept(name, hook);
             }
         };
-    }
-
-    /**
-     * For an owner that calls {@code finish()}. Its manager has something to report at close only
-     * if the task is failing anyway, and on Flink 1.20 that report would replace the real cause.
-     */
-    public TaskContext withEndOfInputHook() {
-        closeMayFailTask = false;
-        return this;
     }
 
     /** The checkpoint that a Sink V2 writer was restored from. */
@@ -214,7 +204,7 @@ public final class TaskContext {
 
     /** Fails a running task without throwing, which in close() can end a Flink 2.2 TaskManager. */
     public void failTask(Throwable cause) {
-        if (internals != null && closeMayFailTask) {
+        if (internals != null) {
             internals.failTask(cause);
         }
     }

@@ -5,7 +5,6 @@ import io.github.flinkdirty.DirtyState;
 import io.github.flinkdirty.config.DirtyConfig;
 import io.github.flinkdirty.failure.BadRecordException;
 import io.github.flinkdirty.failure.ErrorClassifier;
-import io.github.flinkdirty.internal.flink.TaskContext;
 import io.github.flinkdirty.internal.jdbc.SqlErrors;
 import io.github.flinkdirty.internal.retry.Infrastructure;
 import io.github.flinkdirty.internal.text.Causes;
@@ -14,6 +13,7 @@ import java.sql.SQLException;
 import java.util.Collection;
 import java.util.Optional;
 import org.apache.flink.api.common.functions.RuntimeContext;
+import org.apache.flink.api.common.serialization.DeserializationSchema;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.apache.flink.runtime.state.FunctionInitializationContext;
@@ -37,14 +37,21 @@ public final class Guard {
             this.stage = stage;
         }
 
+        /**
+         * By default a sink takes no exception for the record's fault: it may be an earlier one's.
+         */
+        public static Spec forSink(DirtyConfig config, Optional<ErrorClassifier> classifier) {
+            return new Spec(config, classifier.orElseGet(ErrorClassifier::causedBy), "sink");
+        }
+
         /** Opens the guard of a function or operator. */
         public Guard open(
                 RuntimeContext context,
                 FunctionInitializationContext state,
                 @Nullable TypeInformation<?> recordType)
                 throws Exception {
-            DirtyManager manager =
-                    new DirtyManager(config, TaskContext.of(context).withEndOfInputHook());
+            DirtyManager manager = new DirtyManager(config, context);
+            manager.expectFinish();
             manager.initializeState(state);
             return start(manager, recordType);
         }
@@ -54,15 +61,15 @@ public final class Guard {
                 WriterInitContext context,
                 Collection<DirtyState> state,
                 @Nullable TypeInformation<?> recordType) {
-            DirtyManager manager =
-                    new DirtyManager(config, TaskContext.of(context).withEndOfInputHook());
+            DirtyManager manager = new DirtyManager(config, context);
+            manager.expectFinish();
             manager.initializeState(state);
             return start(manager, recordType);
         }
 
-        /** Opens a guard that has no place for state. */
-        public Guard openStateless(TaskContext task) {
-            return start(new DirtyManager(config, task), null);
+        /** Opens the guard of a schema, which has no place for state. */
+        public Guard open(DeserializationSchema.InitializationContext context) {
+            return start(new DirtyManager(config, context), null);
         }
 
         private Guard start(DirtyManager manager, @Nullable TypeInformation<?> recordType) {
@@ -73,9 +80,6 @@ public final class Guard {
             return new Guard(this, manager);
         }
     }
-
-    /** The stage of entries that a sink has rejected. */
-    public static final String SINK_STAGE = "sink";
 
     private final Spec spec;
     private final DirtyManager manager;

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import io.github.flinkdirty.internal.text.FieldNames;
 import java.io.IOException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -6,6 +6,7 @@ import io.github.flinkdirty.config.DirtyConfig;
 import io.github.flinkdirty.config.DirtyOptions;
 import io.github.flinkdirty.entry.DirtyDataEntry;
 import io.github.flinkdirty.entry.PayloadKind;
+import io.github.flinkdirty.internal.text.FieldNames;
 import io.github.flinkdirty.internal.text.Texts;
 import java.sql.SQLException;
 import java.util.Arrays;

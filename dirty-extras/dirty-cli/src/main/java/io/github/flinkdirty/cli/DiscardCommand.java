@@ -1,8 +1,8 @@
 package io.github.flinkdirty.cli;
 
-import io.github.flinkdirty.cli.output.Json;
-import io.github.flinkdirty.cli.output.Words;
-import io.github.flinkdirty.cli.store.Store;
+import io.github.flinkdirty.cli.internal.output.Json;
+import io.github.flinkdirty.cli.internal.output.Words;
+import io.github.flinkdirty.cli.internal.store.Store;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -1,9 +1,9 @@
 package io.github.flinkdirty.cli;
 
-import io.github.flinkdirty.cli.output.ExportWriter;
-import io.github.flinkdirty.cli.output.Words;
-import io.github.flinkdirty.cli.store.Detail;
-import io.github.flinkdirty.cli.store.Store;
+import io.github.flinkdirty.cli.internal.output.ExportWriter;
+import io.github.flinkdirty.cli.internal.output.Words;
+import io.github.flinkdirty.cli.internal.store.Detail;
+import io.github.flinkdirty.cli.internal.store.Store;
 import java.io.IOException;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package io.github.flinkdirty.cli;
 
-import io.github.flinkdirty.cli.output.Words;
+import io.github.flinkdirty.cli.internal.output.Words;
 import io.github.flinkdirty.mysql.internal.read.EntryFilter;
 import java.time.Instant;
 import java.util.Locale;

@@ -1,11 +1,11 @@
 package io.github.flinkdirty.cli;
 
-import io.github.flinkdirty.cli.output.Documents;
-import io.github.flinkdirty.cli.output.EntryText;
-import io.github.flinkdirty.cli.output.Json;
-import io.github.flinkdirty.cli.store.Detail;
-import io.github.flinkdirty.cli.store.Entry;
-import io.github.flinkdirty.cli.store.Store;
+import io.github.flinkdirty.cli.internal.output.Documents;
+import io.github.flinkdirty.cli.internal.output.EntryText;
+import io.github.flinkdirty.cli.internal.output.Json;
+import io.github.flinkdirty.cli.internal.store.Detail;
+import io.github.flinkdirty.cli.internal.store.Entry;
+import io.github.flinkdirty.cli.internal.store.Store;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;

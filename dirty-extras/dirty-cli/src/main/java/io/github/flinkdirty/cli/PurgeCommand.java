@@ -1,9 +1,9 @@
 package io.github.flinkdirty.cli;
 
-import io.github.flinkdirty.cli.output.Json;
-import io.github.flinkdirty.cli.output.Words;
-import io.github.flinkdirty.cli.store.Cleanup;
-import io.github.flinkdirty.cli.store.Store;
+import io.github.flinkdirty.cli.internal.output.Json;
+import io.github.flinkdirty.cli.internal.output.Words;
+import io.github.flinkdirty.cli.internal.store.Cleanup;
+import io.github.flinkdirty.cli.internal.store.Store;
 import io.github.flinkdirty.mysql.internal.read.EntryFilter;
 import java.io.IOException;
 import java.sql.SQLException;

@@ -2,9 +2,9 @@ package io.github.flinkdirty.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.github.flinkdirty.cli.output.HtmlReport;
-import io.github.flinkdirty.cli.store.Store;
-import io.github.flinkdirty.cli.summary.Summary;
+import io.github.flinkdirty.cli.internal.output.HtmlReport;
+import io.github.flinkdirty.cli.internal.store.Store;
+import io.github.flinkdirty.cli.internal.summary.Summary;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Instant;

@@ -1,6 +1,6 @@
 package io.github.flinkdirty.cli;
 
-import io.github.flinkdirty.cli.store.Store;
+import io.github.flinkdirty.cli.internal.store.Store;
 import io.github.flinkdirty.mysql.internal.Tables;
 import java.io.IOException;
 import java.sql.Connection;

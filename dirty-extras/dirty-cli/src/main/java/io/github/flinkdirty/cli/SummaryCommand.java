@@ -1,10 +1,10 @@
 package io.github.flinkdirty.cli;
 
-import io.github.flinkdirty.cli.output.Documents;
-import io.github.flinkdirty.cli.output.Json;
-import io.github.flinkdirty.cli.output.SummaryText;
-import io.github.flinkdirty.cli.store.Store;
-import io.github.flinkdirty.cli.summary.Summary;
+import io.github.flinkdirty.cli.internal.output.Documents;
+import io.github.flinkdirty.cli.internal.output.Json;
+import io.github.flinkdirty.cli.internal.output.SummaryText;
+import io.github.flinkdirty.cli.internal.store.Store;
+import io.github.flinkdirty.cli.internal.summary.Summary;
 import java.io.IOException;
 import java.sql.SQLException;
 import picocli.CommandLine.Command;

@@ -2,7 +2,7 @@ package io.github.flinkdirty.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.github.flinkdirty.cli.output.Words;
+import io.github.flinkdirty.cli.internal.output.Words;
 import io.github.flinkdirty.internal.text.Secrets;
 import io.github.flinkdirty.internal.text.Texts;
 import java.io.Console;

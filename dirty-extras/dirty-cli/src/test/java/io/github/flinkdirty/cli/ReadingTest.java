@@ -3,8 +3,8 @@ package io.github.flinkdirty.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.github.flinkdirty.cli.store.Detail;
-import io.github.flinkdirty.cli.store.Store;
+import io.github.flinkdirty.cli.internal.store.Detail;
+import io.github.flinkdirty.cli.internal.store.Store;
 import io.github.flinkdirty.mysql.internal.Sql;
 import io.github.flinkdirty.mysql.internal.Tables;
 import io.github.flinkdirty.mysql.internal.read.EntryFilter;

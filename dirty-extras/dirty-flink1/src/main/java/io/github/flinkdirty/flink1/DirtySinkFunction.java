@@ -1,6 +1,7 @@
 package io.github.flinkdirty.flink1;
 
 import io.github.flinkdirty.guard.DirtyData;
+import io.github.flinkdirty.internal.guard.Guard;
 import io.github.flinkdirty.internal.guard.SinkFunctionGuard;
 import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.streaming.api.functions.sink.SinkFunction;
@@ -16,39 +17,44 @@ import org.apache.flink.streaming.api.functions.sink.SinkFunction;
  * function throws outside {@code invoke}.
  */
 @SuppressWarnings("deprecation")
-public final class DirtySinkFunction<T> extends SinkFunctionGuard<SinkFunction<T>>
-        implements SinkFunction<T> {
+public final class DirtySinkFunction {
 
-    private static final long serialVersionUID = 1L;
-
-    private DirtySinkFunction(SinkFunction<T> delegate, DirtyData dirty) {
-        super(delegate, dirty.sinkSpec());
-    }
+    private DirtySinkFunction() {}
 
     /** Wraps the function, with its whole life cycle and its state. */
     public static <T> SinkFunction<T> wrap(SinkFunction<T> sink, DirtyData dirty) {
-        return new DirtySinkFunction<>(sink, dirty);
+        return new Guarded<>(sink, dirty);
     }
 
-    @Override
-    public void invoke(T record, Context context) throws Exception {
-        try {
-            delegate.invoke(record, context);
-        } catch (Exception e) {
-            guard().collectOrRethrow(record, e);
-            return;
+    private static final class Guarded<T> extends SinkFunctionGuard<SinkFunction<T>>
+            implements SinkFunction<T> {
+
+        private static final long serialVersionUID = 1L;
+
+        Guarded(SinkFunction<T> delegate, DirtyData dirty) {
+            super(delegate, Guard.Spec.forSink(dirty.getConfig(), dirty.getClassifier()));
         }
-        guard().manager().countClean();
-    }
 
-    @Override
-    public void writeWatermark(Watermark watermark) throws Exception {
-        delegate.writeWatermark(watermark);
-    }
+        @Override
+        public void invoke(T record, Context context) throws Exception {
+            try {
+                delegate.invoke(record, context);
+            } catch (Exception e) {
+                guard().collectOrRethrow(record, e);
+                return;
+            }
+            guard().manager().countClean();
+        }
 
-    @Override
-    public void finish() throws Exception {
-        delegate.finish();
-        guard().manager().finish();
+        @Override
+        public void writeWatermark(Watermark watermark) throws Exception {
+            delegate.writeWatermark(watermark);
+        }
+
+        @Override
+        public void finish() throws Exception {
+            delegate.finish();
+            guard().manager().finish();
+        }
     }
 }

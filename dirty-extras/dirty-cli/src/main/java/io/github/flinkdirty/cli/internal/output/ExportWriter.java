@@ -1,0 +1,35 @@
+package io.github.flinkdirty.cli.internal.output;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.github.flinkdirty.cli.internal.store.Detail;
+import io.github.flinkdirty.cli.internal.store.Entry;
+import io.github.flinkdirty.cli.internal.store.Store;
+import java.io.Flushable;
+import java.io.IOException;
+import java.io.OutputStream;
+
+/** Writes entries one by one, and keeps none. */
+public interface ExportWriter extends Store.EntrySink, Flushable {
+
+    /** Exact: a payload that is not UTF-8 is in Base64. */
+    static ExportWriter jsonLines(OutputStream out, Detail detail) throws IOException {
+        JsonGenerator json = Json.lines(out);
+        return new ExportWriter() {
+            @Override
+            public void accept(Entry entry) throws IOException {
+                Json.writeValue(Documents.of(entry, detail), json);
+                json.writeRaw('\n');
+            }
+
+            @Override
+            public void flush() throws IOException {
+                json.flush();
+            }
+        };
+    }
+
+    /** For spreadsheets, and so not exact. */
+    static ExportWriter csv(OutputStream out, Detail detail) throws IOException {
+        return new CsvExport(out, detail);
+    }
+}

@@ -1,5 +1,0 @@
-/** The format {@code dirty}: a guard inside the source, which keeps its own watermarks. */
-@NullMarked
-package io.github.flinkdirty.sql.format;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,60 @@
+package io.github.flinkdirty.sql.internal.source;
+
+import io.github.flinkdirty.sql.internal.CheckedFormat;
+import io.github.flinkdirty.sql.internal.RefusedTable;
+import io.github.flinkdirty.sql.internal.TableOptions;
+import java.util.Set;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.table.connector.sink.DynamicTableSink;
+import org.apache.flink.table.connector.source.DynamicTableSource;
+import org.apache.flink.table.factories.DynamicTableSinkFactory;
+import org.apache.flink.table.factories.DynamicTableSourceFactory;
+
+/**
+ * The connector {@code dirty}. The connector that {@code dirty.connector} names reads the table as
+ * bytes, and the table's format parses them in a guarded operator, which keeps the bad messages.
+ *
+ * <p>Writing to such a table is left to the wrapped connector, unguarded.
+ */
+public final class DirtyTableFactory implements DynamicTableSourceFactory, DynamicTableSinkFactory {
+
+    @Override
+    public String factoryIdentifier() {
+        return "dirty";
+    }
+
+    @Override
+    public Set<ConfigOption<?>> requiredOptions() {
+        return Set.of(WrappedTable.CONNECTOR);
+    }
+
+    @Override
+    public Set<ConfigOption<?>> optionalOptions() {
+        return Set.of(WrappedTable.SKIP_HEADER);
+    }
+
+    @Override
+    public DynamicTableSource createDynamicTableSource(Context context) {
+        try {
+            WrappedTable table = new WrappedTable(this, context);
+            table.requireReadable();
+            CheckedFormat format = table.format();
+            return new DirtyTableSource(
+                    table.rawSource(format.getChangelogMode()),
+                    format,
+                    context.getPhysicalRowDataType(),
+                    TableOptions.dirtyData(context, context.getCatalogTable().getOptions()));
+        } catch (RuntimeException e) {
+            return new RefusedTable(context, e);
+        }
+    }
+
+    @Override
+    public DynamicTableSink createDynamicTableSink(Context context) {
+        try {
+            return new WrappedTable(this, context).sink();
+        } catch (RuntimeException e) {
+            return new RefusedTable(context, e);
+        }
+    }
+}

@@ -1,5 +1,0 @@
-/** The connector {@code dirty-jdbc}: the isolating sink for MySQL tables. */
-@NullMarked
-package io.github.flinkdirty.sql.jdbc;
-
-import org.jspecify.annotations.NullMarked;
