@@ -393,5 +393,14 @@
         </plugins>
       </build>
     </profile>
+
+    <!-- The long tests on separate JVMs, in place of all others. -->
+    <profile>
+      <id>soak</id>
+      <properties>
+        <test>none</test>
+        <it.test>*Soak</it.test>
+      </properties>
+    </profile>
   </profiles>
 </project>

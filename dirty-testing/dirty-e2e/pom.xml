@@ -22,6 +22,8 @@
 
   <properties>
     <e2e.tests>CompatibilityIT</e2e.tests>
+    <!-- The release on conda-forge that the soak runs on, if there is one. -->
+    <flink.distribution/>
   </properties>
 
   <dependencies>
@@ -113,6 +115,7 @@
             <systemPropertyVariables>
               <jobs.jar>${project.basedir}/../jobs/target/jobs.jar</jobs.jar>
               <expected.flink>${flink.version}</expected.flink>
+              <flink.distribution>${flink.distribution}</flink.distribution>
             </systemPropertyVariables>
           </configuration>
         </plugin>

@@ -13,6 +13,7 @@
   <properties>
     <flink.version>${flink1.version}</flink.version>
     <flink-kafka.version>3.4.0-1.20</flink-kafka.version>
+    <flink.distribution>1.20.1</flink.distribution>
   </properties>
 
   <build>

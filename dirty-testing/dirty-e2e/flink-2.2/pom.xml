@@ -12,6 +12,7 @@
 
   <properties>
     <e2e.tests>*IT</e2e.tests>
+    <flink.distribution>2.2.0</flink.distribution>
   </properties>
 
   <build>

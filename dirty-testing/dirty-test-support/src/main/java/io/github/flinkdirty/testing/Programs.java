@@ -12,6 +12,9 @@ import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.flink.util.FileUtils;
@@ -30,7 +33,11 @@ public final class Programs {
 
     /** Looks on the PATH, then in the cache, where micromamba installs the package once. */
     public static Optional<Path> find(String program, String condaPackage) {
-        return onPath(program).or(() -> installed(program, condaPackage));
+        return onPath(program)
+                .or(
+                        () ->
+                                install(condaPackage)
+                                        .map(prefix -> prefix.resolve("bin").resolve(program)));
     }
 
     /** Skips the test with a loud message, or fails it where {@code CI} is true. */
@@ -82,8 +89,11 @@ public final class Programs {
                 .findFirst();
     }
 
+    /**
+     * Returns the folder of the package, unless it is not in the cache and micromamba is missing.
+     */
     @SuppressWarnings("try")
-    private static synchronized Optional<Path> installed(String program, String condaPackage) {
+    static synchronized Optional<Path> install(String condaPackage, String... options) {
         Path prefix = CACHE.resolve(condaPackage.replace('=', '-'));
         Path complete = prefix.resolve("installed");
         Optional<Path> micromamba = onPath("micromamba");
@@ -96,24 +106,26 @@ public final class Programs {
                     FileLock otherBuildsWait = lockFile.lock()) {
                 if (!Files.exists(complete)) {
                     FileUtils.deleteDirectory(prefix.toFile());
-                    run(
-                            micromamba.get().toString(),
-                            "create",
-                            "-y",
-                            "-q",
-                            "-p",
-                            prefix.toString(),
-                            "-c",
-                            "conda-forge",
-                            condaPackage);
+                    List<String> command =
+                            new ArrayList<>(
+                                    List.of(
+                                            micromamba.get().toString(),
+                                            "create",
+                                            "-y",
+                                            "-q",
+                                            "-p",
+                                            prefix.toString(),
+                                            "-c",
+                                            "conda-forge",
+                                            condaPackage));
+                    Collections.addAll(command, options);
+                    run(command.toArray(new String[0]));
                     Files.createFile(complete);
                 }
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
         }
-        return Files.exists(complete)
-                ? Optional.of(prefix.resolve("bin").resolve(program))
-                : Optional.empty();
+        return Files.exists(complete) ? Optional.of(prefix) : Optional.empty();
     }
 }

@@ -65,7 +65,11 @@ public final class ServerProcess implements AutoCloseable {
 
     /** Sends a signal such as STOP or CONT. */
     public void signal(String signal) {
-        Programs.run("sh", "-c", "kill -" + signal + " " + requireNonNull(process).pid());
+        Programs.run("sh", "-c", "kill -" + signal + " " + pid());
+    }
+
+    long pid() {
+        return requireNonNull(process).pid();
     }
 
     /** Ends the process and its children without warning. */

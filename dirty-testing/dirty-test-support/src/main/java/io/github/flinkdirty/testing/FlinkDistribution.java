@@ -1,0 +1,117 @@
+package io.github.flinkdirty.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.flink.util.FileUtils;
+
+/**
+ * The jars of a Flink release, from conda-forge, with a configuration for one cluster. That package
+ * has no start scripts, so this class gives the commands that they would run.
+ */
+public final class FlinkDistribution {
+
+    final int restPort = Programs.freePort();
+
+    private final Path folder;
+    private final String classPath;
+
+    /**
+     * @param folder emptied, and then used for the configuration and the logs
+     * @param addedToLib jars that count as copied into Flink's lib folder
+     */
+    public FlinkDistribution(String version, Path folder, List<Path> addedToLib)
+            throws IOException {
+        Path lib =
+                Programs.install("apache-flink-libraries=" + version, "--no-deps")
+                        .orElseThrow(
+                                () ->
+                                        Programs.missing(
+                                                "No Flink distribution: put micromamba on the"
+                                                        + " PATH."))
+                        .resolve("pyflink/lib");
+        this.classPath =
+                Stream.concat(addedToLib.stream().map(Path::toString), Stream.of(lib + "/*"))
+                        .collect(Collectors.joining(File.pathSeparator));
+        this.folder = folder.toAbsolutePath();
+        FileUtils.deleteDirectory(folder.toFile());
+        Files.createDirectories(folder);
+        Files.writeString(
+                folder.resolve("config.yaml"),
+                resource("flink-config.yaml")
+                        + "rest.port: "
+                        + restPort
+                        + "\njobmanager.rpc.port: "
+                        + Programs.freePort()
+                        + "\n");
+        Files.writeString(folder.resolve("log4j2.properties"), resource("flink-log4j2.properties"));
+    }
+
+    /** The command that {@code bin/flink} is, with these arguments. */
+    public List<String> client(List<String> arguments) {
+        List<String> command = java("client");
+        Collections.addAll(
+                command, "-XX:TieredStopAtLevel=1", "org.apache.flink.client.cli.CliFrontend");
+        command.addAll(arguments);
+        return command;
+    }
+
+    /** All that the cluster and its clients have logged. */
+    public String logs() throws IOException {
+        StringBuilder text = new StringBuilder();
+        try (DirectoryStream<Path> logs = Files.newDirectoryStream(folder, "*.log")) {
+            for (Path log : logs) {
+                text.append(new String(Files.readAllBytes(log), UTF_8));
+            }
+        }
+        return text.toString();
+    }
+
+    List<String> server(String mainClass, String logName, Path temporary) {
+        List<String> command = java(logName);
+        Collections.addAll(
+                command,
+                "-Xmx512m",
+                "-XX:TieredStopAtLevel=1",
+                // A collection then clears the JDK's soft caches, so what stays is really held.
+                "-XX:SoftRefLRUPolicyMSPerMB=0",
+                "-Djava.io.tmpdir=" + temporary,
+                mainClass,
+                "--configDir",
+                folder.toString());
+        return command;
+    }
+
+    private List<String> java(String logName) {
+        return new ArrayList<>(
+                List.of(
+                        "env",
+                        "FLINK_CONF_DIR=" + folder,
+                        Programs.java(),
+                        "-XX:+UseSerialGC",
+                        "--add-opens=java.base/java.util=ALL-UNNAMED",
+                        "--add-opens=java.base/java.lang=ALL-UNNAMED",
+                        "-Dlog4j.configurationFile=" + folder.resolve("log4j2.properties"),
+                        "-Dlog.file=" + folder.resolve(logName + ".log"),
+                        "-cp",
+                        classPath));
+    }
+
+    private static String resource(String name) throws IOException {
+        try (InputStream text =
+                requireNonNull(FlinkDistribution.class.getResourceAsStream("/" + name))) {
+            return new String(text.readAllBytes(), UTF_8);
+        }
+    }
+}
