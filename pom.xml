@@ -25,10 +25,12 @@
     <module>dirty-extras/dirty-kafka</module>
     <module>dirty-extras/dirty-flink1</module>
     <module>dirty-extras/dirty-sql</module>
+    <module>dirty-bom</module>
     <module>dirty-extras/dirty-cli</module>
     <module>dirty-examples</module>
     <module>dirty-testing/dirty-e2e</module>
     <module>dirty-testing/dirty-benchmarks</module>
+    <module>dirty-testing/dirty-release-tests</module>
   </modules>
 
   <properties>
@@ -42,6 +44,10 @@
     <flink-kafka.version>5.0.0-2.2</flink-kafka.version>
     <!-- The slf4j line that Flink ships. -->
     <slf4j.version>1.7.36</slf4j.version>
+
+    <!-- A module that sets it is neither installed nor deployed, and has no API to keep. -->
+    <unpublished>false</unpublished>
+    <javadoc.hidden>*.internal,*.internal.*</javadoc.hidden>
 
     <test.jvm.args>
       -Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC
@@ -81,6 +87,11 @@
       <dependency>
         <groupId>io.github.flinkdirty</groupId>
         <artifactId>dirty-flink1</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.github.flinkdirty</groupId>
+        <artifactId>dirty-sql</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -249,6 +260,20 @@
           <version>3.8.1</version>
         </plugin>
         <plugin>
+          <artifactId>maven-install-plugin</artifactId>
+          <version>3.1.4</version>
+          <configuration>
+            <skip>${unpublished}</skip>
+          </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
+          <version>3.1.4</version>
+          <configuration>
+            <skip>${unpublished}</skip>
+          </configuration>
+        </plugin>
+        <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
@@ -324,6 +349,45 @@
         </plugin>
       </plugins>
     </pluginManagement>
+
+    <!-- Both after package, so that the demo's build does without them. -->
+    <plugins>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.3.1</version>
+        <configuration>
+          <skipSource>${unpublished}</skipSource>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <configuration>
+          <skip>${unpublished}</skip>
+          <excludePackageNames>${javadoc.hidden}</excludePackageNames>
+          <doclint>all,-missing</doclint>
+          <quiet>true</quiet>
+          <detectOfflineLinks>false</detectOfflineLinks>
+          <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>
@@ -400,7 +464,53 @@
       <properties>
         <test>none</test>
         <it.test>*Soak</it.test>
+        <unpublished>true</unpublished>
       </properties>
+    </profile>
+
+    <!-- Fails if the API of the jars in the folder -Dbaseline is broken. See .ci/compare-api. -->
+    <profile>
+      <id>compare-api</id>
+      <activation>
+        <property>
+          <name>baseline</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.25.6</version>
+            <configuration>
+              <skip>${unpublished}</skip>
+              <oldVersion>
+                <file>
+                  <path>${baseline}/${project.artifactId}.jar</path>
+                </file>
+              </oldVersion>
+              <parameter>
+                <accessModifier>protected</accessModifier>
+                <excludes>
+                  <exclude>*.internal</exclude>
+                </excludes>
+                <onlyModified>true</onlyModified>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+                <!-- A module that is new has nothing to break. -->
+                <ignoreMissingOldVersion>true</ignoreMissingOldVersion>
+              </parameter>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

@@ -11,6 +11,10 @@
   <artifactId>dirty-examples</artifactId>
   <description>Runnable jobs, on an embedded Flink.</description>
 
+  <properties>
+    <unpublished>true</unpublished>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.github.flinkdirty</groupId>
@@ -35,7 +39,6 @@
     <dependency>
       <groupId>io.github.flinkdirty</groupId>
       <artifactId>dirty-sql</artifactId>
-      <version>${project.version}</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>

@@ -12,6 +12,11 @@
   <artifactId>dirty-cli</artifactId>
   <description>The command line for stored dirty records.</description>
 
+  <properties>
+    <!-- Its jar holds the MySQL driver, which is under the GPL. -->
+    <unpublished>true</unpublished>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.github.flinkdirty</groupId>

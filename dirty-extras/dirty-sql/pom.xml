@@ -12,6 +12,11 @@
   <artifactId>dirty-sql</artifactId>
   <description>Flink SQL connectors and a format that keep bad rows.</description>
 
+  <properties>
+    <!-- Its API is table options, so there would be no Javadoc at all. -->
+    <javadoc.hidden>none</javadoc.hidden>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.github.flinkdirty</groupId>

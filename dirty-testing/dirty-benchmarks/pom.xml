@@ -13,6 +13,7 @@
   <description>Benchmarks against baselines, as ratios within one run. The build compiles them and does not run them.</description>
 
   <properties>
+    <unpublished>true</unpublished>
     <jmh.version>1.37</jmh.version>
   </properties>
 

@@ -13,6 +13,10 @@
   <packaging>pom</packaging>
   <description>Puts the jars of a Kafka broker into target/lib, apart from every class path of the build.</description>
 
+  <properties>
+    <unpublished>true</unpublished>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.apache.kafka</groupId>

@@ -12,6 +12,10 @@
   <artifactId>dirty-test-support</artifactId>
   <description>Real servers, fault injection and log capture for the tests and benchmarks.</description>
 
+  <properties>
+    <unpublished>true</unpublished>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.mysql</groupId>

@@ -12,6 +12,10 @@
   <artifactId>dirty-e2e-jobs</artifactId>
   <description>The job jar that the end-to-end tests submit, shaded as a user would shade it.</description>
 
+  <properties>
+    <unpublished>true</unpublished>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.github.flinkdirty</groupId>

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.github.flinkdirty.config.DirtyConfig;
 import io.github.flinkdirty.entry.DirtyDataEntry;
 import io.github.flinkdirty.internal.capture.PendingEntry;
+import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;

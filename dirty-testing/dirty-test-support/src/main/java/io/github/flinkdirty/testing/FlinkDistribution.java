@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.util.FileUtils;
@@ -26,12 +27,15 @@ public final class FlinkDistribution {
 
     private final Path folder;
     private final String classPath;
+    private final List<String> env = new ArrayList<>(List.of("env"));
 
     /**
      * @param folder emptied, and then used for the configuration and the logs
      * @param addedToLib jars that count as copied into Flink's lib folder
+     * @param environment variables for every JVM
      */
-    public FlinkDistribution(String version, Path folder, List<Path> addedToLib)
+    public FlinkDistribution(
+            String version, Path folder, List<Path> addedToLib, Map<String, String> environment)
             throws IOException {
         Path lib =
                 Programs.install("apache-flink-libraries=" + version, "--no-deps")
@@ -45,6 +49,8 @@ public final class FlinkDistribution {
                 Stream.concat(addedToLib.stream().map(Path::toString), Stream.of(lib + "/*"))
                         .collect(Collectors.joining(File.pathSeparator));
         this.folder = folder.toAbsolutePath();
+        env.add("FLINK_CONF_DIR=" + this.folder);
+        environment.forEach((name, value) -> env.add(name + "=" + value));
         FileUtils.deleteDirectory(folder.toFile());
         Files.createDirectories(folder);
         Files.writeString(
@@ -94,18 +100,18 @@ public final class FlinkDistribution {
     }
 
     private List<String> java(String logName) {
-        return new ArrayList<>(
-                List.of(
-                        "env",
-                        "FLINK_CONF_DIR=" + folder,
-                        Programs.java(),
-                        "-XX:+UseSerialGC",
-                        "--add-opens=java.base/java.util=ALL-UNNAMED",
-                        "--add-opens=java.base/java.lang=ALL-UNNAMED",
-                        "-Dlog4j.configurationFile=" + folder.resolve("log4j2.properties"),
-                        "-Dlog.file=" + folder.resolve(logName + ".log"),
-                        "-cp",
-                        classPath));
+        List<String> command = new ArrayList<>(env);
+        Collections.addAll(
+                command,
+                Programs.java(),
+                "-XX:+UseSerialGC",
+                "--add-opens=java.base/java.util=ALL-UNNAMED",
+                "--add-opens=java.base/java.lang=ALL-UNNAMED",
+                "-Dlog4j.configurationFile=" + folder.resolve("log4j2.properties"),
+                "-Dlog.file=" + folder.resolve(logName + ".log"),
+                "-cp",
+                classPath);
+        return command;
     }
 
     private static String resource(String name) throws IOException {

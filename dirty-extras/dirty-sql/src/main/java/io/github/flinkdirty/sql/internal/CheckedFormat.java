@@ -1,5 +1,6 @@
 package io.github.flinkdirty.sql.internal;
 
+import io.github.flinkdirty.failure.BadRecordException;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.common.serialization.DeserializationSchema;

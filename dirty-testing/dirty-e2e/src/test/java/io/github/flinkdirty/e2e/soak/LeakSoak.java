@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
@@ -26,12 +27,16 @@ class LeakSoak {
 
     private static final int JOBS = Integer.getInteger("soak.jobs", 30);
 
+    private static final String PLAIN_JOB = "io.github.flinkdirty.e2e.jobs.PlainShuffleJob";
+
     private static final Pattern OUR_THREAD =
             Pattern.compile("(?m)^\"((?:dirty-|mysql-cj|MySQL)[^\"]*)\"");
     private static final Pattern JOB_CLASS_LOADERS =
             Pattern.compile("(\\d+) +\\d+ +org.apache.flink.util.ChildFirstClassLoader\\n");
 
-    /** What the JobManager, the TaskManagers and the database hold of jobs. */
+    /**
+     * What the JobManager, the TaskManagers and the database hold of the jobs that use the library.
+     */
     private record Held(List<String> threads, long connections, long classLoaders) {}
 
     static Stream<Placement> placements() {
@@ -44,6 +49,11 @@ class LeakSoak {
             throws Exception {
         try (Orders orders = new Orders(100_000, new Random(1));
                 Site site = new Site("leaks", placement)) {
+            // Flink's network thread keeps the class loader of the first job that shuffles.
+            String plain = site.cluster.submit(placement.jobJar(), PLAIN_JOB, Map.of());
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> site.cluster.status(plain), "FINISHED"::equals);
+
             for (int i = 0; i < JOBS; i++) {
                 String job = site.submit(orders, checkpoints);
                 await().atMost(Duration.ofMinutes(2))
@@ -98,6 +108,8 @@ class LeakSoak {
                             .results()
                             .mapToLong(line -> Long.parseLong(line.group(1)))
                             .sum();
+            classLoaders -=
+                    jcmd(pid, "VM.class_hierarchy " + PLAIN_JOB).contains(PLAIN_JOB + "/") ? 1 : 0;
         }
         return new Held(
                 threads,

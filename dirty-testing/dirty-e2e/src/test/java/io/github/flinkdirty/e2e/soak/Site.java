@@ -39,7 +39,8 @@ final class Site implements AutoCloseable {
                 new FlinkDistribution(
                         System.getProperty("flink.distribution"),
                         Path.of("target/clusters", name + "-" + placement),
-                        placement.lib());
+                        placement.lib(),
+                        Map.of());
         cluster = new SessionCluster(flink);
     }
 

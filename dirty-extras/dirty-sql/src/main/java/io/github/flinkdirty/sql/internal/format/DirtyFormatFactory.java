@@ -1,5 +1,6 @@
 package io.github.flinkdirty.sql.internal.format;
 
+import io.github.flinkdirty.guard.DirtyData;
 import io.github.flinkdirty.sql.internal.CheckedFormat;
 import io.github.flinkdirty.sql.internal.TableOptions;
 import java.util.List;

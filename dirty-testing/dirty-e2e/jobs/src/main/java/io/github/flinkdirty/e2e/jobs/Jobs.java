@@ -114,18 +114,22 @@ public final class Jobs {
 
     /** The table {@code target(n, v TINYINT)} rejects the bad records. */
     public void jdbc() {
+        numbers().sinkTo(rejecting(number("every"), 0)).uid("sink");
+    }
+
+    /**
+     * Each kind of state that a guard keeps, with three bad records in {@code every}. The savepoint
+     * among the fixtures is of this job, so its uids must stay.
+     */
+    public void everyKindOfState() {
         long every = number("every");
-        numbers()
-                .sinkTo(
-                        IsolatingJdbcSink.<Long>builder(dirty, text("target"))
-                                .statement(
-                                        "REPLACE INTO target VALUES (?, ?)",
-                                        (row, n) -> {
-                                            row.setLong(1, n);
-                                            row.setInt(2, n % every == 0 ? 1000 : 1);
-                                        })
-                                .build())
-                .uid("sink");
+        DataStream<Long> good = parsed(dirty, numbers(), every);
+        good.sinkTo(
+                        dirty.wrap(
+                                new DiscardingSink<Long>(),
+                                Rule.require("n", n -> n % every != 1, "is unlucky")))
+                .uid("wrapped");
+        good.sinkTo(rejecting(every, 2)).uid("isolating");
     }
 
     /** A file sink behind a rule. */
@@ -183,6 +187,17 @@ public final class Jobs {
                 .setBootstrapServers(text("brokers"))
                 .setTopics(text("topic"))
                 .setBounded(OffsetsInitializer.latest());
+    }
+
+    private Sink<Long> rejecting(long every, int remainder) {
+        return IsolatingJdbcSink.<Long>builder(dirty, text("target"))
+                .statement(
+                        "REPLACE INTO target VALUES (?, ?)",
+                        (row, n) -> {
+                            row.setLong(1, n);
+                            row.setInt(2, n % every == remainder ? 1000 : 1);
+                        })
+                .build();
     }
 
     private Sink<Long> fileSink() {

@@ -1,0 +1,120 @@
+package io.github.flinkdirty.release;
+
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.domain.JavaType;
+import com.tngtech.archunit.core.domain.properties.HasModifiers;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.util.Collections;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+
+    private static final JavaClasses PRODUCT =
+            new ClassFileImporter()
+                    .withImportOption(
+                            file ->
+                                    !file.contains("flinkdirty/testing/")
+                                            && !file.contains("flinkdirty/release/"))
+                    .importPackages("io.github.flinkdirty");
+
+    @Test
+    void packagesHaveNoCycles() {
+        assertThat(PRODUCT.containPackage("io.github.flinkdirty.cli.internal.store")).isTrue();
+        // From one level up, so that the root package is a slice too.
+        slices().matching("io.github.(**)").should().beFreeOfCycles().check(PRODUCT);
+    }
+
+    /** Each name here is kept for good, so adding one should take a decision. */
+    @Test
+    void theApiIsTheseTypes() {
+        assertThat(api().map(type -> type.getName().replace("io.github.flinkdirty.", "")))
+                .containsExactlyInAnyOrder(
+                        "CollectorContext",
+                        "DirtyDataCollector",
+                        "DirtyManager",
+                        "DirtyState",
+                        "cli.Main",
+                        "config.DirtyConfig",
+                        "config.DirtyConfig$Builder",
+                        "config.DirtyOptions",
+                        "config.DirtyOptions$LimitScope",
+                        "entry.Cause",
+                        "entry.DirtyDataEntry",
+                        "entry.DirtyDataEntry$Builder",
+                        "entry.PayloadKind",
+                        "entry.RawRecord",
+                        "entry.Traceable",
+                        "failure.BadRecordException",
+                        "failure.DirtyHandlingException",
+                        "failure.ErrorClassifier",
+                        "failure.NoRestartException",
+                        "flink1.DirtySinkFunction",
+                        "guard.DirtyData",
+                        "guard.DirtySinkFunction",
+                        "guard.Rule",
+                        "jdbc.Binder",
+                        "jdbc.IsolatingJdbcSink",
+                        "jdbc.IsolatingJdbcSink$Builder",
+                        "kafka.RawKafkaDeserializer",
+                        "log.LogDirtyDataCollector",
+                        "mysql.MysqlDirtyDataCollector",
+                        "mysql.replay.Replay",
+                        "mysql.replay.ReplayPreview",
+                        "sink.BatchWriter",
+                        "sink.IsolatingSink",
+                        "sink.RejectedBatchException");
+    }
+
+    @Test
+    void theApiShowsNoInternalTypeAndNoLibraryButFlink() {
+        assertThat(
+                        api().flatMap(
+                                        type ->
+                                                typesShownBy(type)
+                                                        .map(
+                                                                shown ->
+                                                                        type.getSimpleName()
+                                                                                + " shows "
+                                                                                + shown.getBaseComponentType()
+                                                                                        .getName())))
+                .isNotEmpty()
+                .filteredOn(
+                        line ->
+                                line.contains(".internal.")
+                                        || !line.matches(
+                                                ".* shows"
+                                                    + " (\\w+|(java|org.apache.(flink|kafka)|io.github.flinkdirty)\\..*)"))
+                .isEmpty();
+    }
+
+    private static Stream<JavaClass> api() {
+        return PRODUCT.stream()
+                .filter(
+                        type ->
+                                isVisible(type)
+                                        && !(type.getPackageName() + ".").contains(".internal."));
+    }
+
+    private static Stream<JavaClass> typesShownBy(JavaClass type) {
+        return Stream.of(
+                        Stream.concat(type.getSuperclass().stream(), type.getInterfaces().stream())
+                                .map(JavaType::getAllInvolvedRawTypes),
+                        type.getMembers().stream()
+                                .filter(ArchitectureTest::isVisible)
+                                .map(member -> member.getAllInvolvedRawTypes()))
+                .flatMap(types -> types)
+                .flatMap(Set::stream);
+    }
+
+    private static boolean isVisible(HasModifiers element) {
+        return !Collections.disjoint(
+                element.getModifiers(), Set.of(JavaModifier.PUBLIC, JavaModifier.PROTECTED));
+    }
+}
