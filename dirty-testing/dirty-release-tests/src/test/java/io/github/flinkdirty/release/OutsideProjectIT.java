@@ -75,13 +75,16 @@ class OutsideProjectIT {
     }
 
     @Test
-    void fromAClone() throws IOException {
+    void fromAClone() throws Exception {
         build(cloner, readme.block("<project"));
 
         assertRuns(cloner);
         assertThat(entries(cloner.home.resolve("job/target/first-job-1.jar")))
                 .contains("io/github/flinkdirty/DirtyManager.class")
-                .filteredOn(entry -> entry.endsWith(".class") || entry.matches("(log4j|logback).*"))
+                .filteredOn(
+                        entry ->
+                                entry.matches(".*(?<!module-info)\\.class")
+                                        || entry.matches("(log4j|logback).*"))
                 .as("neither Flink nor logging")
                 .allMatch(
                         entry ->
@@ -90,7 +93,7 @@ class OutsideProjectIT {
     }
 
     @Test
-    void fromAFileRepository() throws IOException {
+    void fromAFileRepository() throws Exception {
         String repository = Files.createDirectory(outside.resolve("shared")).toString();
         cloner.run("flink-dirty", readme.block(" deploy").replace("/srv/maven", repository));
         Newcomer colleague = new Newcomer(outside.resolve("colleague"), flink);
@@ -126,9 +129,9 @@ class OutsideProjectIT {
         user.run("job", readme.block("mvn -q package").lines().findFirst().orElseThrow());
     }
 
-    private static void assertRuns(Newcomer user) throws IOException {
+    private static void assertRuns(Newcomer user) throws Exception {
         String logged =
-                jobId(
+                finishedJob(
                         user.run(
                                 "job",
                                 readme.block("mvn -q package")
@@ -138,7 +141,7 @@ class OutsideProjectIT {
         assertThat(flink.logs())
                 .containsPattern("(?s)first-job \\(" + logged + "\\)\n.*record: +three");
 
-        String stored = jobId(user.run("job", intoMysql()));
+        String stored = finishedJob(user.run("job", intoMysql()));
         assertThat(
                         db.rows(
                                 "SELECT stage, dirty_data FROM dirty_data WHERE job_id = '"
@@ -153,9 +156,11 @@ class OutsideProjectIT {
                 .replace("username=flink", "username=" + db.user());
     }
 
-    private static String jobId(String output) {
+    private static String finishedJob(String output) throws Exception {
         assertThat(output).contains("nErrors (java.lang.Long): 1");
-        return output.replaceFirst("(?s).*JobID (\\w{32}).*", "$1");
+        String job = output.replaceFirst("(?s).*JobID (\\w{32}).*", "$1");
+        assertThat(cluster.status(job)).isEqualTo("FINISHED");
+        return job;
     }
 
     private static void assertPublishedIn(Path group) throws IOException {
