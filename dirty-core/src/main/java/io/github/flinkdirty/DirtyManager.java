@@ -320,7 +320,7 @@ public final class DirtyManager implements AutoCloseable {
                             recovery == null ? Recovery.stateless() : recovery);
             try {
                 starting.start();
-            } catch (InterruptedException | RuntimeException e) {
+            } catch (InterruptedException | RuntimeException | Error e) {
                 // Flink does not close a sink writer or source reader that it failed to create.
                 closed = true;
                 starting.close();

@@ -191,7 +191,9 @@ class DirtyManagerTest {
             assertThat(store.entries).hasSize(1);
             collect(manager, 1);
         }
-        assertThat(store.entries).extracting(DirtyDataEntry::getEpoch).containsExactly(0L, 7L);
+        assertThat(store.entries)
+                .extracting(DirtyDataEntry::getLastCheckpointId)
+                .containsExactly(0L, 7L);
     }
 
     @Test

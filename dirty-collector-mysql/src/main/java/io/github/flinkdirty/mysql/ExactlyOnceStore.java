@@ -72,7 +72,7 @@ final class ExactlyOnceStore implements EntryStore {
         return new @Nullable Object[] {
             writer.id(),
             entry.getSequence(),
-            entry.getEpoch(),
+            entry.getLastCheckpointId(),
             entry.getCause().getFingerprint(),
             entry.getCreateTime().toEpochMilli(),
             entry.getStage(),

@@ -32,7 +32,7 @@ final class RepeatedFailures {
     /** Returns the entries that need a row of their own. Running it twice changes nothing. */
     List<DirtyDataEntry> storeInPlace(Connection connection, List<DirtyDataEntry> batch)
             throws SQLException {
-        if (batch.stream().allMatch(entry -> entry.getReplayedEntry() == null)) {
+        if (batch.stream().allMatch(entry -> entry.getReplayTicket() == null)) {
             return batch;
         }
         List<DirtyDataEntry> fresh = new ArrayList<>();
@@ -40,7 +40,7 @@ final class RepeatedFailures {
         connection.setAutoCommit(false);
         for (DirtyDataEntry entry : batch) {
             Optional<ReplayTicket> ticket =
-                    Optional.ofNullable(entry.getReplayedEntry()).flatMap(ReplayTicket::parse);
+                    Optional.ofNullable(entry.getReplayTicket()).flatMap(ReplayTicket::parse);
             if (ticket.isEmpty() || !update(connection, ticket.get(), entry)) {
                 fresh.add(entry);
             }

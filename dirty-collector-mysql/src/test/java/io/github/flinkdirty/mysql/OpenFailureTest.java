@@ -6,16 +6,25 @@ import static io.github.flinkdirty.mysql.Managers.open;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.awaitility.Awaitility.await;
 
 import io.github.flinkdirty.DirtyManager;
 import io.github.flinkdirty.testing.LogCapture;
 import io.github.flinkdirty.testing.Programs;
+import io.github.flinkdirty.testing.Tasks;
 import io.github.flinkdirty.testing.TestDatabase;
 import java.io.InputStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import org.apache.flink.util.ExceptionUtils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is wrong shows at open, with its cause and without the password. */
 class OpenFailureTest {
@@ -61,6 +70,56 @@ class OpenFailureTest {
                 "jdbc.url",
                 "jdbc:mysql://127.0.0.1:port/x?password=" + PASSWORD);
         assertRefused("dirty-data.jdbc.url is required", "jdbc.url", "");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"//me:%s#x@", "//me:%s/x@", "//me:%s?x@", "//me:x@%s@", "aurora://me:%s@"})
+    void urlThatTheDriverCannotRead(String account) {
+        assertRefused(
+                "me:******@",
+                "jdbc.url",
+                "jdbc:mysql:"
+                        + account.formatted(PASSWORD)
+                        + "127.0.0.1:"
+                        + Programs.freePort()
+                        + "/x");
+    }
+
+    @Test
+    void tasksThatAreCancelledWhileASilentServerIsTriedLeaveOneThreadAtMost() throws Exception {
+        ExecutorService tasks = Executors.newCachedThreadPool();
+        try (ServerSocket silent = new ServerSocket(0, 10, InetAddress.getLoopbackAddress())) {
+            String url = "jdbc:mysql://127.0.0.1:" + silent.getLocalPort() + "/x";
+            for (int i = 0; i < 4; i++) {
+                tasks.execute(
+                        () ->
+                                catchThrowable(
+                                        () ->
+                                                open(
+                                                        db,
+                                                        "jdbc.url",
+                                                        url,
+                                                        "store-timeout",
+                                                        "1 h",
+                                                        "close-timeout",
+                                                        "0")));
+            }
+            Socket first = silent.accept();
+            await().until(() -> consumers() == 4);
+
+            tasks.shutdownNow();
+
+            await().until(() -> consumers() == 1);
+            first.close();
+        }
+        await().until(() -> consumers() == 0);
+    }
+
+    private static long consumers() {
+        return Tasks.libraryThreads().stream()
+                .filter(name -> name.startsWith("dirty-consumer"))
+                .count();
     }
 
     @Test

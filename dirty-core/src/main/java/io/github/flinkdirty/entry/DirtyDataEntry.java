@@ -15,12 +15,12 @@ public final class DirtyDataEntry {
     private final String jobName;
     private final String operatorName;
     private final long sequence;
-    private final long epoch;
+    private final long lastCheckpointId;
     private final long createMillis;
     private final @Nullable String stage;
     private final @Nullable String fieldName;
     private final @Nullable String position;
-    private final @Nullable String replayedEntry;
+    private final @Nullable String replayTicket;
     private final byte[] payload;
     private final PayloadKind payloadKind;
     private final long payloadSize;
@@ -33,12 +33,12 @@ public final class DirtyDataEntry {
         jobName = builder.jobName;
         operatorName = builder.operatorName;
         sequence = builder.sequence;
-        epoch = builder.epoch;
+        lastCheckpointId = builder.lastCheckpointId;
         createMillis = builder.createMillis;
         stage = builder.stage;
         fieldName = builder.fieldName;
         position = builder.position;
-        replayedEntry = builder.replayedEntry;
+        replayTicket = builder.replayTicket;
         payload = builder.payload;
         payloadKind = builder.payloadKind;
         payloadSize = builder.payloadSize;
@@ -73,8 +73,8 @@ public final class DirtyDataEntry {
     }
 
     /** The id of the last checkpoint that the subtask had taken, or 0. */
-    public long getEpoch() {
-        return epoch;
+    public long getLastCheckpointId() {
+        return lastCheckpointId;
     }
 
     /** When the record was collected. */
@@ -97,11 +97,9 @@ public final class DirtyDataEntry {
         return position;
     }
 
-    /**
-     * If a replay sent this record, the name of the entry that it read, in the store's notation.
-     */
-    public @Nullable String getReplayedEntry() {
-        return replayedEntry;
+    /** If a replay sent this record, an opaque text by which its store finds the entry again. */
+    public @Nullable String getReplayTicket() {
+        return replayTicket;
     }
 
     /** The payload for people: text, or hex digits if it is not UTF-8; a cut ends in a mark. */
@@ -187,12 +185,12 @@ public final class DirtyDataEntry {
         private String jobName = "";
         private String operatorName = "";
         private long sequence;
-        private long epoch;
+        private long lastCheckpointId;
         private long createMillis;
         private @Nullable String stage;
         private @Nullable String fieldName;
         private @Nullable String position;
-        private @Nullable String replayedEntry;
+        private @Nullable String replayTicket;
         private byte[] payload = NO_BYTES;
         private PayloadKind payloadKind = PayloadKind.NONE;
         private long payloadSize;
@@ -216,9 +214,9 @@ public final class DirtyDataEntry {
             return this;
         }
 
-        /** See {@link DirtyDataEntry#getEpoch}. */
-        public Builder epoch(long epoch) {
-            this.epoch = epoch;
+        /** See {@link DirtyDataEntry#getLastCheckpointId}. */
+        public Builder lastCheckpointId(long lastCheckpointId) {
+            this.lastCheckpointId = lastCheckpointId;
             return this;
         }
 
@@ -246,9 +244,9 @@ public final class DirtyDataEntry {
             return this;
         }
 
-        /** See {@link DirtyDataEntry#getReplayedEntry}. */
-        public Builder replayedEntry(@Nullable String replayedEntry) {
-            this.replayedEntry = replayedEntry;
+        /** See {@link DirtyDataEntry#getReplayTicket}. */
+        public Builder replayTicket(@Nullable String replayTicket) {
+            this.replayTicket = replayTicket;
             return this;
         }
 

@@ -251,7 +251,7 @@ public final class DirtyData {
             TypeInformation<O> output,
             OneInputStreamOperator<I, O> operator) {
         SingleOutputStreamOperator<O> guarded = input.transform(name, output, operator);
-        FlinkInternals.allowChaining(guarded);
+        FlinkInternals.scheduleAsGuard(guarded);
         return guarded;
     }
 }

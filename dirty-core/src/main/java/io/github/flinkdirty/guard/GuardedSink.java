@@ -129,7 +129,7 @@ final class GuardedSink<T> implements InvocationHandler, Serializable {
                             ? stateful.get().restoreWriter(context, theirs)
                             : sink.createWriter(context);
             return new GuardedWriter<>(writer, stateful.isPresent(), rule, guard);
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | Error e) {
             guard.manager().close();
             throw e;
         }

@@ -73,7 +73,7 @@ public abstract class IsolatingSink<T> implements Sink<T>, SupportsWriterState<T
         try {
             long written = restored.stream().mapToLong(DirtyState::getCleanCount).sum();
             return new IsolatingWriter<>(this, context, guard, createBatchWriter(context), written);
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | Error e) {
             guard.manager().close();
             throw e;
         }

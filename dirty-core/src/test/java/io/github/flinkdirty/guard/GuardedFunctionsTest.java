@@ -3,17 +3,22 @@ package io.github.flinkdirty.guard;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
+import io.github.flinkdirty.DirtyManager;
 import io.github.flinkdirty.TestStore;
+import io.github.flinkdirty.config.DirtyConfig;
 import io.github.flinkdirty.entry.DirtyDataEntry;
 import io.github.flinkdirty.entry.RawRecord;
 import io.github.flinkdirty.failure.ErrorClassifier;
+import io.github.flinkdirty.failure.NoRestartException;
 import io.github.flinkdirty.testing.Tasks;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.api.common.functions.RichMapFunction;
 import org.apache.flink.api.common.serialization.AbstractDeserializationSchema;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
@@ -54,6 +59,59 @@ class GuardedFunctionsTest {
                         DirtyDataEntry::getStage,
                         DirtyDataEntry::getOperatorName)
                 .containsExactly("x", "parse", "parse");
+    }
+
+    @Test
+    void aGuardIsNeverRunSpeculatively() {
+        dirty.map(env.fromData("1").rebalance(), "parse", Integer::parseInt).keyBy(n -> n).print();
+
+        assertThat(env.getStreamGraph().getJobGraph().getVertices())
+                .filteredOn(vertex -> vertex.getName().contains("parse"))
+                .singleElement()
+                .matches(vertex -> !vertex.isSupportsConcurrentExecutionAttempts());
+    }
+
+    @Test
+    void aSinkThatCannotBeLoadedLeavesNoManagerBehind() {
+        env.fromData("1")
+                .sinkTo(
+                        dirty.wrap(
+                                (Sink<String>)
+                                        context -> {
+                                            throw new NoClassDefFoundError("a client");
+                                        }));
+
+        assertThatThrownBy(env::execute).hasRootCauseMessage("a client");
+        await().until(() -> store.closes.get() == 1);
+    }
+
+    @Test
+    void twoManagersInOneSubtaskEndTheJobAndSayWhy() {
+        env.fromData("x").map(new TwoManagers(store.config("max-rows", "100"))).print();
+
+        assertThatThrownBy(env::execute)
+                .rootCause()
+                .isInstanceOf(NoRestartException.class)
+                .hasMessageContaining("limit.budget");
+    }
+
+    private static final class TwoManagers extends RichMapFunction<String, String> {
+        private final DirtyConfig config;
+
+        TwoManagers(DirtyConfig config) {
+            this.config = config;
+        }
+
+        @Override
+        public String map(String record) {
+            try (DirtyManager first = new DirtyManager(config, getRuntimeContext());
+                    DirtyManager second = new DirtyManager(config, getRuntimeContext())) {
+                first.execute();
+                second.execute();
+                first.collect(record, null, null);
+            }
+            return record;
+        }
     }
 
     @Test

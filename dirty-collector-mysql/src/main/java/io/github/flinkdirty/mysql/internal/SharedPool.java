@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
 
 /**
  * A share in the connection pool of this JVM for one URL and user. A pool has at most four
@@ -58,9 +59,9 @@ public final class SharedPool implements AutoCloseable {
     /** The first call starts the pool, and fails at once with the server's reason if it cannot. */
     public Connection connection() throws SQLException {
         try {
-            return pool.source.getConnection();
+            return pool.source.isRunning() ? pool.source.getConnection() : pool.start();
         } catch (SQLException e) {
-            throw SqlErrors.withoutPasswords(e);
+            throw SqlErrors.withoutPasswords(e, pool.source.getJdbcUrl());
         }
     }
 
@@ -118,8 +119,31 @@ public final class SharedPool implements AutoCloseable {
         final HikariDataSource source;
         int shares;
 
+        private final ReentrantLock starting = new ReentrantLock();
+
         Pool(HikariDataSource source) {
             this.source = source;
+        }
+
+        /**
+         * HikariCP starts inside a monitor. Behind a silent server, the consumers of cancelled
+         * tasks would queue there, deaf to interrupts, with more after each restart.
+         */
+        Connection start() throws SQLException {
+            try {
+                starting.lockInterruptibly();
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new SQLException("Interrupted while waiting to connect.", e);
+            }
+            try {
+                return source.getConnection();
+            } catch (RuntimeException e) {
+                // This is how it refuses a URL, which it quotes.
+                throw new SQLException(e.getMessage(), e);
+            } finally {
+                starting.unlock();
+            }
         }
     }
 }

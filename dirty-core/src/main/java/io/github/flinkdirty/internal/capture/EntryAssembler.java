@@ -40,10 +40,10 @@ public final class EntryAssembler {
                 DirtyDataEntry.builder()
                         .origin(jobId, jobName, operatorName)
                         .sequence(pending.sequence)
-                        .epoch(pending.epoch)
+                        .lastCheckpointId(pending.epoch)
                         .createTime(Instant.ofEpochMilli(pending.createMillis))
                         .stage(pending.stage)
-                        .replayedEntry(ticket)
+                        .replayTicket(ticket)
                         .fatal(pending.fatal);
         Masking.TextMask mask = null;
         if (masking == null) {

@@ -116,10 +116,13 @@ public final class FlinkInternals {
                         "user-timers", VoidNamespaceSerializer.INSTANCE, target));
     }
 
-    /** On Flink 1.20, an operator that does not say otherwise starts a chain of its own. */
-    public static void allowChaining(DataStream<?> stream) {
-        ((PhysicalTransformation<?>) stream.getTransformation())
-                .setChainingStrategy(ChainingStrategy.ALWAYS);
+    /** Tells the scheduler how to run the guard that makes the stream. */
+    public static void scheduleAsGuard(DataStream<?> stream) {
+        PhysicalTransformation<?> guard = (PhysicalTransformation<?>) stream.getTransformation();
+        // On Flink 1.20, an operator that does not say otherwise starts a chain of its own.
+        guard.setChainingStrategy(ChainingStrategy.ALWAYS);
+        // A second attempt would hide the entries of the first, which may yet win.
+        guard.setSupportsConcurrentExecutionAttempts(false);
     }
 
     private static <T> Optional<T> fieldOf(Object owner, Class<T> type) {

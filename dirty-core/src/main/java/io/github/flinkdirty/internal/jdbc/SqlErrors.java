@@ -120,8 +120,23 @@ public final class SqlErrors {
                 : OptionalInt.empty();
     }
 
-    /** Returns the error itself, or a copy without causes if they quote a URL with a password. */
-    public static SQLException withoutPasswords(SQLException error) {
+    /**
+     * Returns the error of connecting itself, or one without causes if they may quote a password.
+     */
+    public static SQLException withoutPasswords(SQLException error, String url) {
+        // Connector/J quotes the piece at which it gave up, which no longer looks like a URL.
+        if (Secrets.hasUserInfo(url)
+                && Causes.chain(error).stream()
+                        .anyMatch(
+                                link ->
+                                        link.getClass()
+                                                .getSimpleName()
+                                                .equals("WrongArgumentException"))) {
+            return new SQLException(
+                    "The driver cannot read the URL. Give the password apart from it, or"
+                            + " percent-encode its special characters.",
+                    error.getSQLState());
+        }
         for (Throwable link : Causes.chain(error)) {
             String message = String.valueOf(link.getMessage());
             if (!Secrets.redactUrls(message).equals(message)) {

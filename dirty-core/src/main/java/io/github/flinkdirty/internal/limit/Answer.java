@@ -8,9 +8,9 @@ final class Answer {
         /** The ledger cannot tell yet. */
         ASK_AGAIN,
         LIMIT_REACHED,
-        /** The options of two operators contradict each other. */
+        /** The options of two operators contradict each other, or a subtask has two managers. */
         CONFLICT,
-        /** A newer open of this subtask has taken its place. */
+        /** A newer attempt of this subtask has taken its place. */
         FENCED
     }
 

@@ -32,7 +32,15 @@ final class Ledger {
         OperatorAccount operator = operators.get(member.operatorId);
         Slot slot = operator == null ? null : operator.slots.get(member.subtask);
         if (operator == null || slot == null || !slot.last.member.token.equals(member.token)) {
-            return answer(Verdict.FENCED, "");
+            // Within one attempt it is no zombie, and a restart would only get here again.
+            return slot != null && slot.last.member.attempt == member.attempt
+                    ? answer(
+                            Verdict.CONFLICT,
+                            String.format(
+                                    "Operator '%s' has two managers or guarded schemas in one"
+                                            + " subtask. Keep one, or give one its own %s.",
+                                    member.operatorName, DirtyOptions.LIMIT_BUDGET.key()))
+                    : answer(Verdict.FENCED, "");
         }
         slot.last = report;
         slot.heardAt = now;

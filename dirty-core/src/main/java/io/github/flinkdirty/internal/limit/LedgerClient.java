@@ -132,9 +132,9 @@ final class LedgerClient {
             throw new NoRestartException(answer.reason);
         } else if (answer.verdict == Verdict.FENCED) {
             throw new DirtyHandlingException(
-                    "A newer DirtyManager has taken this one's place in operator '"
+                    "A newer attempt has taken this one's place in operator '"
                             + member.operatorName
-                            + "'. A subtask of an operator may have one open at a time.",
+                            + "'.",
                     null);
         }
         owesReport = answer.verdict == Verdict.ASK_AGAIN;

@@ -21,6 +21,11 @@ public final class Secrets {
                 : redactUrls(value);
     }
 
+    /** Whether the URL may have a password before its host, as in {@code //user:password@host}. */
+    public static boolean hasUserInfo(String url) {
+        return URL_USER_INFO.matcher(url).find();
+    }
+
     /** Hides the passwords of the URLs in a text. */
     public static String redactUrls(String text) {
         String withoutParameters = URL_PARAMETER.matcher(text).replaceAll("$1" + HIDDEN);

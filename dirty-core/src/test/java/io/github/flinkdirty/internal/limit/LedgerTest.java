@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.flinkdirty.config.DirtyConfig;
-import io.github.flinkdirty.failure.DirtyHandlingException;
 import io.github.flinkdirty.failure.NoRestartException;
 import io.github.flinkdirty.internal.limit.Answer.Verdict;
 import io.github.flinkdirty.internal.limit.Report.Purpose;
@@ -71,7 +70,7 @@ class LedgerTest {
         first.dirty();
         first.client.send(Purpose.CLOSE);
         Subtask second = new Subtask("a", 0, 1, "max-rows", "3");
-        assertThatThrownBy(first::dirty).isInstanceOf(DirtyHandlingException.class);
+        assertThatThrownBy(first::dirty).isInstanceOf(NoRestartException.class);
         assertThat(List.of(second.dirty(), second.dirty()))
                 .containsExactly(Verdict.GO_ON, Verdict.LIMIT_REACHED);
     }

@@ -168,7 +168,7 @@ class MaskingTest {
     void leavesTheTicketOfAReplayAlone() {
         String position = ReplayTag.attach("1-2/0/1700000000000", "f.csv:3");
         DirtyDataEntry entry = entry(BY_PATTERN, "x", new Exception(), null, position);
-        assertThat(entry.getReplayedEntry()).isEqualTo("1-2/0/1700000000000");
+        assertThat(entry.getReplayTicket()).isEqualTo("1-2/0/1700000000000");
         assertThat(entry.getPosition()).isEqualTo("f.csv:3");
     }
 

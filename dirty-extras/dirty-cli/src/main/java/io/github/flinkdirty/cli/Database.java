@@ -1,5 +1,6 @@
 package io.github.flinkdirty.cli;
 
+import io.github.flinkdirty.internal.jdbc.SqlErrors;
 import io.github.flinkdirty.mysql.internal.Tables;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -65,7 +66,8 @@ final class Database {
         }
         try {
             return DriverManager.getConnection(chosen, properties);
-        } catch (SQLException e) {
+        } catch (SQLException thrown) {
+            SQLException e = SqlErrors.withoutPasswords(thrown, chosen);
             String reason = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
             String hint =
                     e.getErrorCode() == ACCESS_DENIED ? ". Check --user and DIRTY_PASSWORD." : "";

@@ -57,6 +57,20 @@ class ReadingTest {
     }
 
     @Test
+    void passwordInAUrlThatCannotBeReadIsNotShown() {
+        assertThat(
+                        Fixture.run(
+                                        Map.of(
+                                                "DIRTY_URL",
+                                                "jdbc:mysql://me:hunter2#x@127.0.0.1/x"),
+                                        false,
+                                        "list")
+                                .err())
+                .contains("me:******@")
+                .doesNotContain("hunter2");
+    }
+
+    @Test
     void summaryCountsLiveEntriesByFailureAndTime() throws IOException {
         Fixture.Result result = cli.run("summary", "--json");
         assertThat(result.out()).contains("\"total\": 8", "\"open\": 7", "\"replayed\": 1");

@@ -10,7 +10,8 @@ public interface Binder<T> extends Serializable {
 
     /**
      * Sets every parameter. It may be called more than once for a record. If it throws because of
-     * the record, as on an unexpected null, the record is dirty.
+     * the record, as on an unexpected null, the record is dirty; the classifier decides, as for a
+     * function.
      */
     void bind(PreparedStatement statement, T record) throws SQLException;
 }

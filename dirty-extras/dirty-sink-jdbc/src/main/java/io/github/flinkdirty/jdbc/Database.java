@@ -33,7 +33,7 @@ final class Database implements Serializable {
         try {
             connection = driver(userCode).connect(url, properties());
         } catch (SQLException e) {
-            throw SqlErrors.withoutPasswords(e);
+            throw SqlErrors.withoutPasswords(e, url);
         }
         try {
             connection.setAutoCommit(false);

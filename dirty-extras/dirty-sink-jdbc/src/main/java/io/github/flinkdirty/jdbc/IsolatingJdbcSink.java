@@ -3,6 +3,7 @@ package io.github.flinkdirty.jdbc;
 import static org.apache.flink.util.Preconditions.checkArgument;
 
 import io.github.flinkdirty.config.DirtyOptions;
+import io.github.flinkdirty.failure.ErrorClassifier;
 import io.github.flinkdirty.guard.DirtyData;
 import io.github.flinkdirty.internal.jdbc.JdbcDrivers;
 import io.github.flinkdirty.sink.BatchWriter;
@@ -35,6 +36,7 @@ public final class IsolatingJdbcSink<T> extends IsolatingSink<T> {
 
     private final Database database;
     private final List<RowStatement<T>> statements;
+    private final ErrorClassifier classifier;
     private final @Nullable TypeInformation<T> recordType;
 
     private IsolatingJdbcSink(Builder<T> builder) {
@@ -46,6 +48,7 @@ public final class IsolatingJdbcSink<T> extends IsolatingSink<T> {
                         builder.credentials,
                         builder.dirty.getConfig().get(DirtyOptions.STORE_TIMEOUT));
         this.statements = List.copyOf(builder.statements);
+        this.classifier = builder.dirty.getClassifier().orElseGet(ErrorClassifier::standard);
         this.recordType = builder.recordType;
     }
 
@@ -59,7 +62,10 @@ public final class IsolatingJdbcSink<T> extends IsolatingSink<T> {
         JdbcDrivers.releaseWith(context.getUserCodeClassLoader());
         try {
             return new JdbcBatchWriter<>(
-                    database, statements, context.getUserCodeClassLoader().asClassLoader());
+                    database,
+                    statements,
+                    classifier,
+                    context.getUserCodeClassLoader().asClassLoader());
         } catch (SQLException e) {
             throw new IOException("Could not connect to " + database + ": " + e.getMessage(), e);
         }

@@ -25,14 +25,20 @@ final class JdbcBatchWriter<T> implements BatchWriter<T> {
 
     private final Database database;
     private final List<RowStatement<T>> statements;
+    private final ErrorClassifier classifier;
     private final ClassLoader userCode;
     private final Map<RowStatement<T>, PreparedStatement> prepared = new HashMap<>();
     private @Nullable Connection connection;
 
-    JdbcBatchWriter(Database database, List<RowStatement<T>> statements, ClassLoader userCode)
+    JdbcBatchWriter(
+            Database database,
+            List<RowStatement<T>> statements,
+            ErrorClassifier classifier,
+            ClassLoader userCode)
             throws SQLException {
         this.database = database;
         this.statements = statements;
+        this.classifier = classifier;
         this.userCode = userCode;
         this.connection = database.connect(userCode);
     }
@@ -91,9 +97,7 @@ final class JdbcBatchWriter<T> implements BatchWriter<T> {
             statement.addBatch();
             return statement;
         } catch (Exception e) {
-            throw Guard.isBadRecord(e, ErrorClassifier.standard())
-                    ? new RejectedBatchException(e, null, index)
-                    : e;
+            throw Guard.isBadRecord(e, classifier) ? new RejectedBatchException(e, null, index) : e;
         }
     }
 

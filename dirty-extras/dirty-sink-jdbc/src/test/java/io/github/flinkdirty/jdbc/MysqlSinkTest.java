@@ -1,10 +1,12 @@
 package io.github.flinkdirty.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import io.github.flinkdirty.config.DirtyConfig;
+import io.github.flinkdirty.failure.ErrorClassifier;
 import io.github.flinkdirty.guard.DirtyData;
 import io.github.flinkdirty.internal.text.Causes;
 import io.github.flinkdirty.testing.LogCapture;
@@ -132,6 +134,37 @@ class MysqlSinkTest extends SinkJobs {
         run(sink, numbered(3, n -> n == 2 ? null : n));
         assertThat(written()).containsExactly("1", "3");
         assertThat(dirty()).containsExactly("2|null");
+    }
+
+    @Test
+    void classifierDecidesWhatABinderMayThrow() {
+        DirtyData strict =
+                DirtyData.from(DirtyConfig.from(db.options("max-rows", "9")))
+                        .withClassifier(ErrorClassifier.causedBy(NumberFormatException.class));
+        IsolatingJdbcSink.Builder<Row> sink =
+                IsolatingJdbcSink.<Row>builder(strict, db.urlWithAccount())
+                        .statement(
+                                "INSERT INTO t (n) VALUES (?)",
+                                (statement, row) ->
+                                        statement.setInt(1, row.<Integer>getFieldAs(1)));
+
+        assertThatThrownBy(() -> run(sink, numbered(3, n -> n == 2 ? null : n)))
+                .hasRootCauseInstanceOf(NullPointerException.class);
+        assertThat(dirty()).isEmpty();
+    }
+
+    @Test
+    void passwordInAUrlThatCannotBeReadIsNotShown() {
+        Throwable failure =
+                catchThrowable(
+                        () ->
+                                run(
+                                        sink("jdbc:mysql://me:hunter2#x@127.0.0.1/x", "SELECT ?"),
+                                        numbered(1, n -> n)));
+
+        assertThat(ExceptionUtils.stringifyException(failure))
+                .contains("me:******@")
+                .doesNotContain("hunter2");
     }
 
     @Test
