@@ -43,7 +43,7 @@ class OutageTest {
                 Mysqld.launch(
                         "--max-allowed-packet=1M",
                         "--skip-log-bin",
-                        "--innodb-redo-log-capacity=1G",
+                        "--loose-innodb-redo-log-capacity=1G",
                         "--skip-innodb-doublewrite");
     }
 

@@ -68,6 +68,7 @@ public final class SqlErrors {
                             + "|for column `.*`\\.`(.+)` at row \\d+"
                             + "|Column '(.+)' cannot be null"
                             + "|in value for column '(?:.*\\.)?(.+)'"
+                            + "|CONSTRAINT `[^`.]+\\.([^`]+)` failed"
                             + "|null value in column \"(.+?)\""
                             + "|FOREIGN KEY \\(`([^`]+)`\\)"
                             + "|Key \\(([^,()]+)\\)=");

@@ -114,10 +114,21 @@ class MysqlSinkTest extends SinkJobs {
                 rows);
 
         assertThat(db.rows("SELECT n FROM kinds")).containsExactly("0", "13");
+        boolean namesChecks = db.rows("SELECT VERSION()").get(0).contains("MariaDB");
         assertThat(dirty())
                 .containsExactly(
-                        "1|i", "2|i", "3|i", "4|null", "5|d", "6|null", "7|l", "8|e", "9|j", "10|p",
-                        "11|null", "0|null");
+                        "1|i",
+                        "2|i",
+                        "3|i",
+                        namesChecks ? "4|i" : "4|null",
+                        "5|d",
+                        "6|null",
+                        "7|l",
+                        "8|e",
+                        "9|j",
+                        "10|p",
+                        "11|null",
+                        "0|null");
     }
 
     @Test

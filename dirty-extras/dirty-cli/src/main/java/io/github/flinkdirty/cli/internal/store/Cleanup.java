@@ -26,7 +26,10 @@ public final class Cleanup {
         public long open;
     }
 
-    private static final int CHUNK = 1000;
+    /**
+     * From 1,000 values on, MariaDB turns an IN list into a join that scans and locks the writer.
+     */
+    private static final int CHUNK = 500;
 
     private final OwnTables store;
     private final String entries;
