@@ -81,7 +81,9 @@ final class CollectorLookup {
                     + MERGE_SERVICE_FILES;
         }
         return userCode.getResource(className.replace('.', '/') + ".class") == null
-                ? "Add the dependency io.github.flinkdirty:dirty-collector-" + type + "."
+                ? "Choose one of them, or add the dependency io.github.flinkdirty:dirty-collector-"
+                        + type
+                        + "."
                 : "Its class is there, but shading has dropped the file that lists it. When you"
                         + " build the job's jar, "
                         + MERGE_SERVICE_FILES;

@@ -1,6 +1,7 @@
 package io.github.flinkdirty.config;
 
 import static io.github.flinkdirty.config.DirtyOptions.*;
+import static io.github.flinkdirty.config.DirtyOptions.JDBC_URL;
 
 import io.github.flinkdirty.internal.text.Secrets;
 import java.util.Comparator;
@@ -31,6 +32,12 @@ final class OptionParser {
 
     static Configuration parse(Map<String, String> options) {
         Map<String, String> ours = select(options);
+        if (ours.containsKey(JDBC_URL.key()) && !ours.containsKey(OUTPUT_TYPE.key())) {
+            throw new IllegalConfigurationException(
+                    "%s is set, but %s is not, so entries would only be logged. Set it to mysql, or"
+                            + " to log if that is what you want.",
+                    JDBC_URL.key(), OUTPUT_TYPE.key());
+        }
         String type =
                 ours.getOrDefault(OUTPUT_TYPE.key(), OUTPUT_TYPE.defaultValue())
                         .toLowerCase(Locale.ROOT);

@@ -109,6 +109,7 @@ class DirtyConfigTest {
             delimiter = '|',
             value = {
                 "max-rows | 1,000 | whole number",
+                "jdbc.url | jdbc:mysql://db/x | would only be logged",
                 "max-ratio | 5 | share below 1",
                 "max-ratio | 0,5% | share below 1",
                 "retry-time | soon | a time such as",
@@ -132,6 +133,8 @@ class DirtyConfigTest {
         DirtyConfig config =
                 DirtyConfig.from(
                         Options.of(
+                                "output-type",
+                                "mysql",
                                 "jdbc.password",
                                 "hunter2",
                                 "jdbc.url",

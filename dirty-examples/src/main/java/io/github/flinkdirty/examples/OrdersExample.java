@@ -75,7 +75,8 @@ public final class OrdersExample {
         Sink<Order> sink =
                 IsolatingJdbcSink.<Order>builder(dirty, url)
                         .statement(
-                                "REPLACE INTO orders VALUES (?, ?)",
+                                "INSERT INTO orders VALUES (?, ?) ON DUPLICATE KEY UPDATE cents ="
+                                        + " VALUES(cents)",
                                 (row, order) -> {
                                     row.setLong(1, order.id);
                                     row.setLong(2, order.cents);

@@ -7,12 +7,15 @@ import org.jspecify.annotations.Nullable;
 public final class ReplayPreview {
 
     private final long replayable;
+    private final long json;
     private final long cut;
     private final long masked;
     private final @Nullable String firstPosition;
 
-    ReplayPreview(long replayable, long cut, long masked, @Nullable String firstPosition) {
+    ReplayPreview(
+            long replayable, long json, long cut, long masked, @Nullable String firstPosition) {
         this.replayable = replayable;
+        this.json = json;
         this.cut = cut;
         this.masked = masked;
         this.firstPosition = firstPosition;
@@ -21,6 +24,14 @@ public final class ReplayPreview {
     /** How many entries it would send. */
     public long getReplayableCount() {
         return replayable;
+    }
+
+    /**
+     * How many of those hold an object as JSON, and not what the source had read: the record was no
+     * {@code Traceable} at the step that failed. The job's own parser may not take them.
+     */
+    public long getJsonCount() {
+        return json;
     }
 
     /** How many it would leave out because only the beginning of the payload was stored. */
@@ -38,9 +49,18 @@ public final class ReplayPreview {
         return Optional.ofNullable(firstPosition);
     }
 
-    /** The three counts. */
+    /** The counts. */
     @Override
     public String toString() {
-        return replayable + " to replay; left out: " + cut + " cut, " + masked + " masked";
+        return replayable
+                + " to replay"
+                + (json > 0
+                        ? " (" + json + " of them objects as JSON, not the source's input)"
+                        : "")
+                + "; left out: "
+                + cut
+                + " cut, "
+                + masked
+                + " masked";
     }
 }

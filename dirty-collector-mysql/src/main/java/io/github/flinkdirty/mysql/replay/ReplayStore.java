@@ -17,6 +17,7 @@ import io.github.flinkdirty.mysql.internal.read.Writer;
 import io.github.flinkdirty.mysql.replay.Candidate.Verdict;
 import java.io.IOException;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -104,21 +105,26 @@ final class ReplayStore implements AutoCloseable {
         Map<Verdict, Long> counts = new EnumMap<>(Verdict.class);
         Condition selected = filter.onEntries(connection, tables);
         String position = null;
+        long json = 0;
         for (Writer writer : writers(connection, tables)) {
             Condition where = writer.liveEntries().and(selected);
-            Sql.query(
+            for (Group group :
+                    Sql.query(
                             connection,
                             String.format(
-                                    "SELECT %s AS verdict, COUNT(*) AS n FROM %s WHERE %s GROUP BY"
-                                            + " 1",
+                                    "SELECT %s AS verdict, payload_kind = 'json' AS is_json,"
+                                            + " COUNT(*) AS n FROM %s WHERE %s GROUP BY 1, 2",
                                     Candidate.VERDICT_SQL, tables.entry(), where.sql()),
-                            row -> Map.entry(Candidate.verdictOf(row), row.getLong("n")),
-                            where.parameters())
-                    .forEach(count -> counts.merge(count.getKey(), count.getValue(), Long::sum));
+                            Group::new,
+                            where.parameters())) {
+                counts.merge(group.verdict, group.count, Long::sum);
+                json += group.isJson && group.verdict == Verdict.SEND ? group.count : 0;
+            }
             position = position != null ? position : firstPosition(connection, tables, writer);
         }
         return new ReplayPreview(
                 counts.getOrDefault(Verdict.SEND, 0L),
+                json,
                 counts.getOrDefault(Verdict.CUT, 0L),
                 counts.getOrDefault(Verdict.MASKED, 0L),
                 position);
@@ -230,5 +236,18 @@ final class ReplayStore implements AutoCloseable {
 
     private interface Work<T> {
         T apply(Connection connection, Tables tables) throws SQLException;
+    }
+
+    /** A row of the preview's query. */
+    private static final class Group {
+        final Verdict verdict;
+        final boolean isJson;
+        final long count;
+
+        Group(ResultSet row) throws SQLException {
+            verdict = Candidate.verdictOf(row);
+            isJson = row.getBoolean("is_json");
+            count = row.getLong("n");
+        }
     }
 }

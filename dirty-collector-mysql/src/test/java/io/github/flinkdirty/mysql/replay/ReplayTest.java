@@ -13,10 +13,12 @@ import io.github.flinkdirty.guard.DirtyData;
 import io.github.flinkdirty.testing.LogCapture;
 import io.github.flinkdirty.testing.Tasks;
 import io.github.flinkdirty.testing.TestDatabase;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
@@ -104,6 +106,14 @@ class ReplayTest {
             assertThat(SEEN).containsExactlyInAnyOrder("[-1, -2, 0]", "null", "[-61, -87]");
         }
         assertThat(statuses()).containsExactly("open|3", "replayed|3", "discarded|1");
+    }
+
+    @Test
+    void previewWarnsOfObjectsThatAreNotTheSourcesInput() throws IOException {
+        store(config, "sink", List.of("1,250", Map.of("id", 1)));
+
+        assertThat(replay().preview().toString())
+                .startsWith("2 to replay (1 of them objects as JSON");
     }
 
     @Test

@@ -78,6 +78,6 @@ final class Rules implements Serializable {
                 + DirtyOptions.MAX_ROWS.key()
                 + " = "
                 + maxRows
-                + ".";
+                + (maxRows == 0 ? ". That is the default; raise it, or set -1 for no limit." : ".");
     }
 }

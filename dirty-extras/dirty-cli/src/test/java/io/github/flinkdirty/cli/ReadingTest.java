@@ -141,6 +141,11 @@ class ReadingTest {
     @Test
     void listAndShowDoNotReadTheWholeTable() throws Exception {
         cli.entries(4, 5000, 100, 1, "flood");
+        if (cli.db.isMariaDb()) {
+            // Until it has statistics, which it gathers within seconds, MariaDB scans for the
+            // writers.
+            cli.db.execute("ANALYZE TABLE dirty_data_entry");
+        }
         try (Connection connection = cli.db.connect()) {
             Store store =
                     Store.open(

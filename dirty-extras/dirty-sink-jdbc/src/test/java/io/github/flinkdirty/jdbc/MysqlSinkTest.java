@@ -114,13 +114,13 @@ class MysqlSinkTest extends SinkJobs {
                 rows);
 
         assertThat(db.rows("SELECT n FROM kinds")).containsExactly("0", "13");
-        boolean namesChecks = db.rows("SELECT VERSION()").get(0).contains("MariaDB");
+
         assertThat(dirty())
                 .containsExactly(
                         "1|i",
                         "2|i",
                         "3|i",
-                        namesChecks ? "4|i" : "4|null",
+                        db.isMariaDb() ? "4|i" : "4|null",
                         "5|d",
                         "6|null",
                         "7|l",

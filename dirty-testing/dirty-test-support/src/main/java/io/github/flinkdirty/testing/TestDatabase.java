@@ -112,6 +112,10 @@ public final class TestDatabase implements AutoCloseable {
         }
     }
 
+    public boolean isMariaDb() {
+        return rows("SELECT VERSION()").get(0).contains("MariaDB");
+    }
+
     public long count(String fromAndWhere) {
         return Long.parseLong(rows("SELECT COUNT(*) FROM " + fromAndWhere).get(0));
     }

@@ -54,7 +54,7 @@ public final class Writer {
         String ends =
                 "SELECT writer_id, MIN(seq) AS first_seq, MAX(seq) AS last_seq FROM "
                         + tables.entry()
-                        + " FORCE INDEX (PRIMARY) GROUP BY writer_id";
+                        + " GROUP BY writer_id";
         return Sql.query(
                 connection,
                 String.format(
