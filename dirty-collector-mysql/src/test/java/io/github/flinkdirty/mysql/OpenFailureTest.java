@@ -94,16 +94,14 @@ class OpenFailureTest {
             for (int i = 0; i < 4; i++) {
                 tasks.execute(
                         () ->
-                                catchThrowable(
-                                        () ->
-                                                open(
-                                                        db,
-                                                        "jdbc.url",
-                                                        url,
-                                                        "store-timeout",
-                                                        "1 h",
-                                                        "close-timeout",
-                                                        "0")));
+                                assertRefused(
+                                        "Interrupted",
+                                        "jdbc.url",
+                                        url,
+                                        "store-timeout",
+                                        "1 h",
+                                        "close-timeout",
+                                        "0"));
             }
             Socket first = silent.accept();
             await().until(() -> consumers() == 4);

@@ -68,6 +68,10 @@ public final class ServerProcess implements AutoCloseable {
         Programs.run("sh", "-c", "kill -" + signal + " " + pid());
     }
 
+    boolean isAlive() {
+        return requireNonNull(process).isAlive();
+    }
+
     long pid() {
         return requireNonNull(process).pid();
     }

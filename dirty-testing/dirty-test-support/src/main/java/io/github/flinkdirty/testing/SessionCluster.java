@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -34,6 +35,8 @@ public final class SessionCluster implements AutoCloseable {
     private final ServerProcess jobManager = new ServerProcess("jobmanager");
     private final List<ServerProcess> taskManagers =
             List.of(new ServerProcess("taskmanager"), new ServerProcess("taskmanager"));
+
+    private final AtomicInteger replaced = new AtomicInteger();
 
     /** Returns once both TaskManagers have registered. */
     public SessionCluster(FlinkDistribution flink) {
@@ -79,6 +82,21 @@ public final class SessionCluster implements AutoCloseable {
     public void killTaskManager(int index) {
         taskManagers.get(index).kill();
         startTaskManager(index);
+    }
+
+    /** Replaces TaskManagers that have ended by themselves, as a supervisor would. */
+    public void supervise() {
+        for (int i = 0; i < taskManagers.size(); i++) {
+            if (!taskManagers.get(i).isAlive()) {
+                startTaskManager(i);
+                replaced.incrementAndGet();
+            }
+        }
+    }
+
+    /** How many {@link #supervise} has replaced. */
+    public int replaced() {
+        return replaced.get();
     }
 
     /** The process ids of the JobManager and the TaskManagers. */

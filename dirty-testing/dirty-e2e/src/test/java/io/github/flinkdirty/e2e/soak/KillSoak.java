@@ -85,8 +85,14 @@ class KillSoak {
             long hidden = site.db.count("dirty_data_history WHERE NOT live");
             site.report(
                     String.format(
-                            "seed %s, %s kills, %s restores, %s replayed entries hidden, %s",
-                            seed, victims.size(), restores, hidden, audit));
+                            "seed %s, %s kills, %s more exits, %s restores, %s replayed entries"
+                                    + " hidden, %s",
+                            seed,
+                            victims.size(),
+                            site.cluster.replaced(),
+                            restores,
+                            hidden,
+                            audit));
             assertThat(audit).isEqualTo(new Audit(ORDERS - orders.bad(), orders.bad(), 0, 0, 0));
             assertThat(hidden).as("entries that were stored, and then replayed").isPositive();
             assertThat(
@@ -97,6 +103,7 @@ class KillSoak {
                     .extracting(accumulator -> accumulator.get("value").asLong())
                     .containsExactly(orders.bad());
             site.assertPasswordIsInNoLog();
+            site.assertNoTaskManagerEndedOnOurException();
         }
     }
 
@@ -136,6 +143,11 @@ class KillSoak {
                 .failFast(
                         "The job has failed; see target/clusters.",
                         () -> site.cluster.status(job).equals("FAILED"))
-                .until(condition);
+                .until(
+                        () -> {
+                            // Flink 2.2.0 can end a TaskManager when another one is killed.
+                            site.cluster.supervise();
+                            return condition.call();
+                        });
     }
 }

@@ -79,6 +79,16 @@ final class Site implements AutoCloseable {
         assertThat(flink.logs().lines().filter(line -> line.contains(password))).isEmpty();
     }
 
+    void assertNoTaskManagerEndedOnOurException() throws IOException {
+        // A line of the log begins with its time, and those of its stack trace do not.
+        assertThat(flink.logs().split("\n(?=\\d\\d:)", -1))
+                .filteredOn(
+                        event ->
+                                event.contains("Fatal error occurred")
+                                        && event.contains("io.github.flinkdirty"))
+                .isEmpty();
+    }
+
     @Override
     public void close() {
         cluster.close();
