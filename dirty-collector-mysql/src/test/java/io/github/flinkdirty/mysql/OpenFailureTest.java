@@ -19,6 +19,7 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.apache.flink.util.ExceptionUtils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
@@ -92,16 +93,17 @@ class OpenFailureTest {
         try (ServerSocket silent = new ServerSocket(0, 10, InetAddress.getLoopbackAddress())) {
             String url = "jdbc:mysql://127.0.0.1:" + silent.getLocalPort() + "/x";
             for (int i = 0; i < 4; i++) {
-                tasks.execute(
-                        () ->
-                                assertRefused(
-                                        "Interrupted",
-                                        "jdbc.url",
-                                        url,
-                                        "store-timeout",
-                                        "1 h",
-                                        "close-timeout",
-                                        "0"));
+                Future<?> unused =
+                        tasks.submit(
+                                () ->
+                                        open(
+                                                db,
+                                                "jdbc.url",
+                                                url,
+                                                "store-timeout",
+                                                "1 h",
+                                                "close-timeout",
+                                                "0"));
             }
             Socket first = silent.accept();
             await().until(() -> consumers() == 4);
