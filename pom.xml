@@ -26,11 +26,6 @@
     <module>dirty-extras/dirty-flink1</module>
     <module>dirty-extras/dirty-sql</module>
     <module>dirty-bom</module>
-    <module>dirty-extras/dirty-cli</module>
-    <module>dirty-examples</module>
-    <module>dirty-testing/dirty-e2e</module>
-    <module>dirty-testing/dirty-benchmarks</module>
-    <module>dirty-testing/dirty-release-tests</module>
   </modules>
 
   <properties>
@@ -391,6 +386,23 @@
   </build>
 
   <profiles>
+    <!-- What is not published. -Dlibrary leaves it out, and with it most downloads. -->
+    <profile>
+      <id>whole-project</id>
+      <activation>
+        <property>
+          <name>!library</name>
+        </property>
+      </activation>
+      <modules>
+        <module>dirty-extras/dirty-cli</module>
+        <module>dirty-examples</module>
+        <module>dirty-testing/dirty-e2e</module>
+        <module>dirty-testing/dirty-benchmarks</module>
+        <module>dirty-testing/dirty-release-tests</module>
+      </modules>
+    </profile>
+
     <!-- Spotless, Error Prone and NullAway. -Dquick leaves them out. -->
     <profile>
       <id>lint</id>

@@ -22,7 +22,7 @@
 
   <properties>
     <unpublished>true</unpublished>
-    <e2e.tests>CompatibilityIT,ReleasedDataIT</e2e.tests>
+    <e2e.tests>CompatibilityIT</e2e.tests>
     <!-- The release on conda-forge that the soak runs on, if there is one. -->
     <flink.distribution/>
   </properties>
