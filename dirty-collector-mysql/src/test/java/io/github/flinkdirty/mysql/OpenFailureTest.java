@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import io.github.flinkdirty.DirtyManager;
+import io.github.flinkdirty.mysql.internal.Sql;
 import io.github.flinkdirty.testing.LogCapture;
 import io.github.flinkdirty.testing.Programs;
 import io.github.flinkdirty.testing.Tasks;
@@ -17,9 +18,11 @@ import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.sql.Connection;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import org.apache.flink.util.ExceptionUtils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
@@ -134,6 +137,24 @@ class OpenFailureTest {
         assertRefused("lacks the columns [job_name,", "jdbc.table", "orders");
         assertRefused("at most 56 characters", "jdbc.table", "t".repeat(60));
         assertRefused("dirty-data.jdbc.database", "jdbc.table", "db.t");
+    }
+
+    @Test
+    void subtasksCreateTheTablesOneAtATime() throws Exception {
+        FutureTask<Void> subtask = new FutureTask<>(() -> open(db).close(), null);
+        try (Connection other = db.connect()) {
+            Sql.query(other, "SELECT GET_LOCK('flink-dirty create', 10)", row -> row.getInt(1));
+            new Thread(subtask).start();
+            await().until(
+                            () ->
+                                    db.count(
+                                                    "information_schema.processlist WHERE state ="
+                                                            + " 'User lock'")
+                                            == 1);
+            assertThat(db.rows("SHOW TABLES")).isEmpty();
+        }
+        subtask.get();
+        assertThat(db.rows("SHOW TABLES")).contains("dirty_data");
     }
 
     @Test

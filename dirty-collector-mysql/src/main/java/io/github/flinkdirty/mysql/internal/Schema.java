@@ -85,6 +85,17 @@ public final class Schema {
 
     /** Safe to run from many subtasks at once, and again after it was cut short. */
     public static void create(Connection connection, Tables tables) throws SQLException {
+        // Creating one view twice at once can fail in MySQL's dictionary. The lock needs no grant.
+        Sql.query(connection, "SELECT GET_LOCK('flink-dirty create', 10)", row -> row.getInt(1));
+        try {
+            runDdl(connection, tables);
+        } finally {
+            Sql.query(
+                    connection, "SELECT RELEASE_LOCK('flink-dirty create')", row -> row.getInt(1));
+        }
+    }
+
+    private static void runDdl(Connection connection, Tables tables) throws SQLException {
         for (String template : ddl().strip().split(";\\s*\n", -1)) {
             String sql =
                     DDL_NAME.matcher(template)
