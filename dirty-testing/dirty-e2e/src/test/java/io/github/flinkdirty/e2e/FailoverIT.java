@@ -19,7 +19,13 @@ class FailoverIT extends StoredOnce {
     @ValueSource(strings = {"shuffled", "connector"})
     void taskFailureBeforeTheFirstCheckpoint(String name) throws Exception {
         try (Job job = job(name).startFor(100)) {
-            await().ignoreExceptions().until(() -> db.count("dirty_data") > 0);
+            // Without a shuffle only the subtask that fails is restarted, and it may be any.
+            int subtasks = name.equals("connector") ? 4 : 1;
+            await().ignoreExceptions()
+                    .until(
+                            () ->
+                                    db.rows("SELECT DISTINCT subtask FROM dirty_data").size()
+                                            >= subtasks);
             storeMore(job);
             job.failTask();
             assertReadIsWrittenPlusDirty(job);
