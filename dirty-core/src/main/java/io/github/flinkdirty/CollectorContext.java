@@ -8,13 +8,11 @@ import org.jspecify.annotations.Nullable;
 /** The subtask that a collector works for. Only the library creates and extends it. */
 public abstract class CollectorContext {
 
-    private final TaskContext task;
-
+    final TaskContext task;
     private final Supplier<@Nullable String> limitReached;
 
     CollectorContext(TaskContext task, Supplier<@Nullable String> limitReached) {
         this.task = task;
-
         this.limitReached = limitReached;
     }
 

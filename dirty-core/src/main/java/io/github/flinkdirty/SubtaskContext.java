@@ -9,12 +9,10 @@ import org.jspecify.annotations.Nullable;
 /** The context that every collector gets, with the part that only ours read. */
 final class SubtaskContext extends CollectorContext implements Subtask {
 
-    private final TaskContext task;
     private final Lineage lineage;
 
     SubtaskContext(TaskContext task, Lineage lineage, Supplier<@Nullable String> limitReached) {
         super(task, limitReached);
-        this.task = task;
         this.lineage = lineage;
     }
 

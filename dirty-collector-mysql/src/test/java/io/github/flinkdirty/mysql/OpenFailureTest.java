@@ -3,7 +3,6 @@ package io.github.flinkdirty.mysql;
 import static io.github.flinkdirty.mysql.Managers.assertEachOnce;
 import static io.github.flinkdirty.mysql.Managers.collect;
 import static io.github.flinkdirty.mysql.Managers.open;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
@@ -174,7 +173,7 @@ class OpenFailureTest {
         assertRefused("Have flink-dirty-mysql-v1.sql run", account);
 
         try (InputStream ddl = getClass().getResourceAsStream("/flink-dirty-mysql-v1.sql")) {
-            db.execute(new String(ddl.readAllBytes(), UTF_8).strip().split(";\n", -1));
+            db.executeScript(ddl.readAllBytes());
         }
         assertRefused("UPDATE command denied", account);
 

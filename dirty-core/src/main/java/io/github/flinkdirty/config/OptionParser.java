@@ -1,7 +1,6 @@
 package io.github.flinkdirty.config;
 
 import static io.github.flinkdirty.config.DirtyOptions.*;
-import static io.github.flinkdirty.config.DirtyOptions.JDBC_URL;
 
 import io.github.flinkdirty.internal.text.Secrets;
 import java.util.Comparator;

@@ -2,6 +2,7 @@ package io.github.flinkdirty.examples.csv;
 
 import io.github.flinkdirty.entry.RawRecord;
 import io.github.flinkdirty.guard.DirtyData;
+import io.github.flinkdirty.internal.jdbc.MysqlNames;
 import io.github.flinkdirty.jdbc.IsolatingJdbcSink;
 import io.github.flinkdirty.sink.BatchWriter;
 import io.github.flinkdirty.sink.IsolatingSink;
@@ -53,9 +54,9 @@ final class CsvLoad {
         String sql =
                 String.format(
                         "INSERT INTO %s (%s) VALUES (%s)",
-                        quote(target.table),
+                        MysqlNames.quote(target.table),
                         columns.stream()
-                                .map(column -> quote(column.name))
+                                .map(column -> MysqlNames.quote(column.name))
                                 .collect(Collectors.joining(", ")),
                         String.join(", ", Collections.nCopies(columns.size(), "?")));
         return IsolatingJdbcSink.<ParsedRow>builder(dirty, target.url)
@@ -68,10 +69,6 @@ final class CsvLoad {
                         })
                 .batchSize(500)
                 .build();
-    }
-
-    private static String quote(String identifier) {
-        return "`" + identifier.replace("`", "``") + "`";
     }
 
     /** Writes nothing; as every isolating sink, it counts its rows in {@code numWrite}. */

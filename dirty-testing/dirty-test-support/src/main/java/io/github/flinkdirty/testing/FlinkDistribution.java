@@ -67,8 +67,7 @@ public final class FlinkDistribution {
     /** The command that {@code bin/flink} is, with these arguments. */
     public List<String> client(List<String> arguments) {
         List<String> command = java("client");
-        Collections.addAll(
-                command, "-XX:TieredStopAtLevel=1", "org.apache.flink.client.cli.CliFrontend");
+        command.add("org.apache.flink.client.cli.CliFrontend");
         command.addAll(arguments);
         return command;
     }
@@ -89,7 +88,6 @@ public final class FlinkDistribution {
         Collections.addAll(
                 command,
                 "-Xmx512m",
-                "-XX:TieredStopAtLevel=1",
                 // A collection then clears the JDK's soft caches, so what stays is really held.
                 "-XX:SoftRefLRUPolicyMSPerMB=0",
                 "-Djava.io.tmpdir=" + temporary,
@@ -104,6 +102,7 @@ public final class FlinkDistribution {
         Collections.addAll(
                 command,
                 Programs.java(),
+                "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
                 "--add-opens=java.base/java.util=ALL-UNNAMED",
                 "--add-opens=java.base/java.lang=ALL-UNNAMED",

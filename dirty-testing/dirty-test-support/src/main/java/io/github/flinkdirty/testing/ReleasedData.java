@@ -23,7 +23,7 @@ public enum ReleasedData {
 
     /** Creates the tables and views, with their rows. */
     public void loadInto(TestDatabase db) throws IOException {
-        db.execute(new String(read("tables.sql"), UTF_8).strip().split(";\n", -1));
+        db.executeScript(read("tables.sql"));
     }
 
     /** The query that gave {@link #viewRows}. */

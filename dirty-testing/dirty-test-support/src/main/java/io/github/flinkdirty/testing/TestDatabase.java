@@ -93,6 +93,11 @@ public final class TestDatabase implements AutoCloseable {
         run(name, statements);
     }
 
+    /** Runs a file of statements, each of which ends its last line with a semicolon. */
+    public void executeScript(byte[] script) {
+        execute(new String(script, UTF_8).strip().split(";\n", -1));
+    }
+
     /** Each row as its columns' text, joined by {@code |}. */
     public List<String> rows(String sql) {
         try (Connection connection = connect();
