@@ -19,14 +19,7 @@ class FailoverIT extends StoredOnce {
     @ValueSource(strings = {"shuffled", "connector"})
     void taskFailureBeforeTheFirstCheckpoint(String name) throws Exception {
         try (Job job = job(name).startFor(100)) {
-            // Without a shuffle only the subtask that fails is restarted, and it may be any.
-            int subtasks = name.equals("connector") ? 4 : 1;
-            await().ignoreExceptions()
-                    .until(
-                            () ->
-                                    db.rows("SELECT DISTINCT subtask FROM dirty_data").size()
-                                            >= subtasks);
-            storeMore(job);
+            storeMore(job, name);
             job.failTask();
             assertReadIsWrittenPlusDirty(job);
         }
@@ -38,7 +31,7 @@ class FailoverIT extends StoredOnce {
         try (Job job = midway(job(name))) {
             job.failTask();
             job.checkpoint();
-            storeMore(job);
+            storeMore(job, name);
             job.failTask();
             assertReadIsWrittenPlusDirty(job);
         }
@@ -230,6 +223,21 @@ class FailoverIT extends StoredOnce {
             job.checkpoint();
             assertThat(db.rows("SELECT dirty_data FROM dirty_data")).containsExactly("1000");
         }
+    }
+
+    /**
+     * Without a shuffle only the subtask that fails is restarted, and it may be any. So each must
+     * have stored more, unless it is through.
+     */
+    private void storeMore(Job job, String name) {
+        if (name.equals("connector")) {
+            for (int subtask = 0; subtask < 4; subtask++) {
+                String entries = "dirty_data WHERE subtask = " + subtask;
+                long enough = Math.min(db.count(entries) + 1, Job.BAD / 4);
+                await().until(() -> db.count(entries) >= enough);
+            }
+        }
+        storeMore(job);
     }
 
     private static void loseJobMaster(Job job) throws Exception {
