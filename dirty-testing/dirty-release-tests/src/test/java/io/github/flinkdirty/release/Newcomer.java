@@ -29,7 +29,8 @@ final class Newcomer {
         Path to = repository;
         for (Path step : OUR_GROUP) {
             Files.createDirectories(to);
-            try (Stream<Path> folders = Files.list(from)) {
+            try (Stream<Path> folders =
+                    Files.isDirectory(from) ? Files.list(from) : Stream.empty()) {
                 for (Path other : folders.filter(folder -> !folder.endsWith(step)).toList()) {
                     Files.createSymbolicLink(to.resolve(other.getFileName()), other);
                 }
