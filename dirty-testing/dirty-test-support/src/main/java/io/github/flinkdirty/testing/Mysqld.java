@@ -27,7 +27,16 @@ public final class Mysqld implements AutoCloseable {
                     "--auth-root-authentication-method=normal",
                     "--skip-test-db");
         } else {
-            Programs.run(program.toString(), "--no-defaults", "--initialize-insecure", data, user);
+            // Only the set-up does without durability.
+            Programs.run(
+                    program.toString(),
+                    "--no-defaults",
+                    "--initialize-insecure",
+                    "--innodb-flush-method=nosync",
+                    "--skip-innodb-doublewrite",
+                    "--skip-log-bin",
+                    data,
+                    user);
         }
         Collections.addAll(
                 command,
