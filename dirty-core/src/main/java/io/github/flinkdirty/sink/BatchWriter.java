@@ -11,7 +11,8 @@ public interface BatchWriter<T> {
      * Writes the records in order, and returns once they are durable. It must be atomic or
      * idempotent: a batch that fails is given again, whole or in parts.
      *
-     * @throws RejectedBatchException if a record of the batch is bad
+     * @throws RejectedBatchException if a record of the batch is bad. A {@code BadRecordException}
+     *     says the same, but cannot point at the record
      * @throws Exception if the target is at fault; this is retried if {@link #isTransient}, and
      *     fails the task if not
      */

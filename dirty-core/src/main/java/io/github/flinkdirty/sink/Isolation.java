@@ -1,6 +1,8 @@
 package io.github.flinkdirty.sink;
 
 import io.github.flinkdirty.config.DirtyOptions;
+import io.github.flinkdirty.failure.ErrorClassifier;
+import io.github.flinkdirty.internal.guard.Guard;
 import io.github.flinkdirty.internal.retry.Backoff;
 import io.github.flinkdirty.internal.retry.Bisection;
 import io.github.flinkdirty.internal.retry.Bisection.Rejection;
@@ -23,6 +25,9 @@ final class Isolation<T> {
     }
 
     private static final Logger LOG = LoggerFactory.getLogger(IsolatingSink.class);
+
+    /** Only the writer can tell which of the target's errors are about data. */
+    private static final ErrorClassifier NOTHING_ELSE = error -> false;
 
     private final BatchWriter<T> target;
     private final Backoff backoff;
@@ -67,6 +72,9 @@ final class Isolation<T> {
             } catch (RejectedBatchException e) {
                 return Optional.of(new Rejection(e, e.suspect));
             } catch (Exception e) {
+                if (Guard.isBadRecord(e, NOTHING_ELSE)) {
+                    return Optional.of(new Rejection(new RejectedBatchException(e), -1));
+                }
                 if (e instanceof InterruptedException || !target.isTransient(e)) {
                     throw e;
                 }

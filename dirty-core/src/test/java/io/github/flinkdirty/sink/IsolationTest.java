@@ -3,6 +3,7 @@ package io.github.flinkdirty.sink;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.flinkdirty.failure.BadRecordException;
 import io.github.flinkdirty.internal.retry.Backoff;
 import java.io.IOException;
 import java.net.SocketException;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.function.BiFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
@@ -69,12 +71,44 @@ class IsolationTest {
         assertThat(table.dirty).isEmpty();
     }
 
+    @Test
+    void badRecordExceptionRejectsTheBatchAsItDoesInEveryGuard() throws Exception {
+        Table table = new Table(List.of(2, 5));
+        table.refusal =
+                (row, guilty) ->
+                        new IllegalStateException(
+                                "bad " + row, new BadRecordException("too large"));
+
+        table.isolate(List.of(1, 2, 3, 4, 5, 6));
+
+        assertThat(table.rows).containsExactly(1, 3, 4, 6);
+        assertThat(table.dirty).containsExactly("2: bad 2", "5: bad 5");
+    }
+
+    @Test
+    void badRecordExceptionThatAnOutageCausedBlamesNoRow() {
+        Table table = new Table(List.of(2));
+        table.retryTime = Duration.ofMillis(100);
+        table.refusal =
+                (row, guilty) ->
+                        new BadRecordException(
+                                "no answer", null, new SocketException("Connection reset"));
+
+        assertThatThrownBy(() -> table.isolate(List.of(1, 2))).hasMessageContaining("retry-time");
+        assertThat(table.dirty).isEmpty();
+    }
+
     private static final class Table implements BatchWriter<Integer>, Isolation.Outcomes<Integer> {
 
         final List<Integer> bad;
         final List<Integer> rows = new ArrayList<>();
         final List<String> dirty = new ArrayList<>();
+
         IntUnaryOperator hint = guilty -> -1;
+        BiFunction<Integer, Integer, Exception> refusal =
+                (row, guilty) ->
+                        new RejectedBatchException(
+                                new Exception("bad " + row), null, hint.applyAsInt(guilty));
         List<Integer> failingCalls = List.of();
         Duration retryTime = Duration.ofMinutes(1);
         int calls;
@@ -95,8 +129,7 @@ class IsolationTest {
             }
             for (int i = 0; i < batch.size(); i++) {
                 if (Collections.binarySearch(bad, batch.get(i)) >= 0) {
-                    throw new RejectedBatchException(
-                            new Exception("bad " + batch.get(i)), null, hint.applyAsInt(i));
+                    throw refusal.apply(batch.get(i), i);
                 }
             }
             rows.addAll(batch);
