@@ -213,6 +213,22 @@ class FailoverIT extends StoredOnce {
     }
 
     @Test
+    void jobThatDiedOnItsLimitResumesFromItsRetainedCheckpoint() throws Exception {
+        String checkpoint;
+        try (Job job =
+                job("shuffled", "max-rows", "1900")
+                        .flink("execution.checkpointing.dir", savepoints.toUri())
+                        .flink(
+                                "execution.checkpointing.externalized-checkpoint-retention",
+                                "RETAIN_ON_CANCELLATION")
+                        .startFor(4000)) {
+            checkpoint = job.checkpoint();
+            assertThat(job.fatalFailure()).contains("records, 1900,");
+        }
+        assertEachDirtyRecordOnce(job("shuffled").resume(checkpoint));
+    }
+
+    @Test
     void checkpointMakesALingeringEntryDurable() throws Exception {
         try (Job job =
                 job("parse", "jdbc.batch-flush-interval", "1 h")

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.StreamSupport;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.Configuration;
@@ -109,9 +110,11 @@ final class Job implements AutoCloseable {
         await().until(probe::isCrawling);
     }
 
-    void checkpoint() {
+    /** Returns the checkpoint's path. */
+    String checkpoint() {
         // Flink declines while a task is still starting.
-        await().ignoreExceptions().until(() -> Cluster.FLINK.triggerCheckpoint(id).get() != null);
+        return await().ignoreExceptions()
+                .until(() -> Cluster.FLINK.triggerCheckpoint(id).get(), Objects::nonNull);
     }
 
     String savepoint(Path folder) throws Exception {
