@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Says that a record is bad. Every guard stores the record as dirty and goes on, whatever its
- * {@link ErrorClassifier}.
+ * {@link ErrorClassifier}, unless the cause chain also holds a failure that is never dirty.
  *
  * <p>Throw it from a sink only if the record has left no trace there and will not be tried again.
  */

@@ -10,8 +10,9 @@ import java.util.List;
  * Tells bad data from broken infrastructure.
  *
  * <p>Two kinds of exception are settled before a classifier is asked. If the cause chain holds an
- * {@link Error}, an interrupt, a network failure or a downstream operator's exception, it
- * propagates. Otherwise, if it holds a {@link BadRecordException}, the record is dirty.
+ * {@link Error}, an interrupt, a network failure, a time-out, a transient SQL error or a downstream
+ * operator's exception, it propagates. Otherwise, if it holds a {@link BadRecordException}, the
+ * record is dirty.
  */
 @FunctionalInterface
 public interface ErrorClassifier extends Serializable {

@@ -72,9 +72,9 @@ public final class DirtyData {
     }
 
     /**
-     * Returns a copy whose guards ask this classifier. Without one, functions use {@link
-     * ErrorClassifier#standard}, deserializers also accept a plain {@code IOException}, and sinks
-     * accept nothing but a {@link BadRecordException}.
+     * Returns a copy whose guards ask this classifier. Without one, functions and JDBC binders use
+     * {@link ErrorClassifier#standard}, deserializers also accept a plain {@code IOException}, and
+     * wrapped sinks accept nothing but a {@link BadRecordException}.
      */
     public DirtyData withClassifier(ErrorClassifier classifier) {
         return new DirtyData(config, requireNonNull(classifier));
