@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -62,6 +63,11 @@ public final class FlinkDistribution {
                         + Programs.freePort()
                         + "\n");
         Files.writeString(folder.resolve("log4j2.properties"), resource("flink-log4j2.properties"));
+    }
+
+    /** Adds a line to the configuration of the JVMs that start from now on. */
+    public void configure(String line) throws IOException {
+        Files.writeString(folder.resolve("config.yaml"), line + "\n", StandardOpenOption.APPEND);
     }
 
     /** The command that {@code bin/flink} is, with these arguments. */

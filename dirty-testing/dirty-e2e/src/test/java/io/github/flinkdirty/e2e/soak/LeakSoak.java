@@ -14,6 +14,7 @@ import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.awaitility.core.ConditionTimeoutException;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
@@ -26,8 +27,12 @@ import org.junit.jupiter.params.provider.MethodSource;
 class LeakSoak {
 
     private static final int JOBS = Integer.getInteger("soak.jobs", 30);
+    private static final int SLOTS_PER_TASK_MANAGER = 2;
 
     private static final String PLAIN_JOB = "io.github.flinkdirty.e2e.jobs.PlainShuffleJob";
+
+    private static final String NEW_CONNECTION_FOR_EACH_JOB =
+            "taskmanager.network.tcp-connection.enable-reuse-across-jobs: false";
 
     private static final Pattern OUR_THREAD =
             Pattern.compile("(?m)^\"((?:dirty-|mysql-cj|MySQL)[^\"]*)\"");
@@ -48,11 +53,8 @@ class LeakSoak {
     void cancelledJobsLeaveNothingBehind(Placement placement, @TempDir Path checkpoints)
             throws Exception {
         try (Orders orders = new Orders(100_000, new Random(1));
-                Site site = new Site("leaks", placement)) {
-            // Flink's network thread keeps the class loader of the first job that shuffles.
-            String plain = site.cluster.submit(placement.jobJar(), PLAIN_JOB, Map.of());
-            await().atMost(Duration.ofMinutes(1))
-                    .until(() -> site.cluster.status(plain), "FINISHED"::equals);
+                Site site = new Site("leaks", placement, NEW_CONNECTION_FOR_EACH_JOB)) {
+            startNetworkThreads(site, placement);
 
             for (int i = 0; i < JOBS; i++) {
                 String job = site.submit(orders, checkpoints);
@@ -87,9 +89,29 @@ class LeakSoak {
                                     "mysql-cj-abandoned-connection-cleanup"),
                             0,
                             0);
-            await().atMost(Duration.ofMinutes(1))
-                    .untilAsserted(() -> assertThat(held(site)).isEqualTo(nothing));
+            try {
+                await().atMost(Duration.ofMinutes(1))
+                        .untilAsserted(() -> assertThat(held(site)).isEqualTo(nothing));
+            } catch (ConditionTimeoutException e) {
+                for (long pid : site.cluster.pids()) {
+                    jcmd(pid, "GC.heap_dump " + site.folder.resolve(pid + ".hprof"));
+                }
+                throw new AssertionError("The heap dumps are in " + site.folder, e);
+            }
             site.report(JOBS + " jobs cancelled, " + nothing);
+        }
+    }
+
+    /**
+     * A TaskManager has a network client thread for each slot. Each starts with a new connection,
+     * and keeps the class loader of the job that made it. So jobs without the library start them
+     * all; with reused connections, the second would start whenever the first connection breaks.
+     */
+    private static void startNetworkThreads(Site site, Placement placement) {
+        for (int i = 0; i < SLOTS_PER_TASK_MANAGER; i++) {
+            String job = site.cluster.submit(placement.jobJar(), PLAIN_JOB, Map.of());
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> site.cluster.status(job), "FINISHED"::equals);
         }
     }
 
@@ -109,7 +131,10 @@ class LeakSoak {
                             .mapToLong(line -> Long.parseLong(line.group(1)))
                             .sum();
             classLoaders -=
-                    jcmd(pid, "VM.class_hierarchy " + PLAIN_JOB).contains(PLAIN_JOB + "/") ? 1 : 0;
+                    jcmd(pid, "VM.class_hierarchy " + PLAIN_JOB)
+                            .lines()
+                            .filter(line -> line.contains(PLAIN_JOB + "/"))
+                            .count();
         }
         return new Held(
                 threads,

@@ -19,14 +19,16 @@ final class Site implements AutoCloseable {
     final Mysqld mysqld = Mysqld.launch();
     final TestDatabase db = mysqld.server().newDatabase();
     final SessionCluster cluster;
+    final Path folder;
 
     private final String password = "pw" + UUID.randomUUID();
     private final Placement placement;
     private final FlinkDistribution flink;
 
     /** The cluster's logs stay in {@code target/clusters}, under the name. */
-    Site(String name, Placement placement) throws Exception {
+    Site(String name, Placement placement, String... flinkSettings) throws Exception {
         this.placement = placement;
+        this.folder = Path.of("target/clusters", name + "-" + placement).toAbsolutePath();
         String account = ACCOUNT + "@'127.0.0.1'";
         db.execute(
                 "CREATE TABLE orders (id BIGINT PRIMARY KEY, cents INT NOT NULL)",
@@ -38,9 +40,12 @@ final class Site implements AutoCloseable {
         flink =
                 new FlinkDistribution(
                         System.getProperty("flink.distribution"),
-                        Path.of("target/clusters", name + "-" + placement),
+                        folder,
                         placement.lib(),
                         Map.of());
+        for (String setting : flinkSettings) {
+            flink.configure(setting);
+        }
         cluster = new SessionCluster(flink);
     }
 
