@@ -28,6 +28,9 @@ public final class JdbcDrivers {
      * leave alone a driver from Flink's lib folder.
      */
     private static void release(ClassLoader userCode) {
+        // Listing initializes this job's unused copy of a driver that another job has registered.
+        // The copy then registers too, but only the next list has it.
+        DriverManager.getDrivers();
         for (Driver driver : Collections.list(DriverManager.getDrivers())) {
             ClassLoader owner = driver.getClass().getClassLoader();
             if (isFlinkOrAbove(owner, userCode)) {
