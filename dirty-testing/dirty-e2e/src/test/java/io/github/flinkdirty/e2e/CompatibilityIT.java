@@ -60,6 +60,7 @@ class CompatibilityIT extends StoredOnce {
     void failureBeforeTheFirstCheckpoint() throws Exception {
         try (Job job = job("shuffled").startFor(0)) {
             storeMore(job);
+            assertThat(job.checkpointsTriggered()).isZero();
             job.failTask();
             assertReadIsWrittenPlusDirty(job);
         }

@@ -52,6 +52,9 @@ final class Job implements AutoCloseable {
         with("probe", probe.id).with("records", RECORDS).with("every", RECORDS / BAD);
         flink("parallelism.default", 4)
                 .flink("execution.checkpointing.interval", "100 d")
+                // Flink 2.3 waits only this long for the first. If that one overlaps the final
+                // checkpoint, the final one is declined, and tried again after the interval.
+                .flink("execution.checkpointing.min-pause", "100 d")
                 .flink("restart-strategy.type", "fixed-delay")
                 .flink("restart-strategy.fixed-delay.attempts", 1000)
                 .flink("restart-strategy.fixed-delay.delay", "100 ms");
@@ -115,6 +118,15 @@ final class Job implements AutoCloseable {
         // Flink declines while a task is still starting.
         return await().ignoreExceptions()
                 .until(() -> Cluster.FLINK.triggerCheckpoint(id).get(), Objects::nonNull);
+    }
+
+    long checkpointsTriggered() throws Exception {
+        return Cluster.FLINK
+                .getExecutionGraph(id)
+                .get()
+                .getCheckpointStatsSnapshot()
+                .getCounts()
+                .getTotalNumberOfCheckpoints();
     }
 
     String savepoint(Path folder) throws Exception {
