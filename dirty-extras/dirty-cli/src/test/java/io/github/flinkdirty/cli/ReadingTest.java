@@ -228,7 +228,7 @@ class ReadingTest {
 
     @Test
     void aWrongPasswordIsNotShown() {
-        String url = cli.db.url() + (cli.db.url().contains("?") ? "&" : "?") + "password=hunter2";
+        String url = cli.db.urlWith("password=hunter2");
         Fixture.Result result =
                 Fixture.run(Map.of(), false, "--url", url, "list", "--user", cli.db.user());
         assertThat(result.exit()).isEqualTo(1);

@@ -282,10 +282,7 @@ class MysqlSinkTest extends SinkJobs {
     void wrongPasswordOrDriverIsNamedWithoutThePassword() {
         // The account must exist: MySQL 8.4 refuses an unknown one with either of two messages.
         Map.of(
-                        db.url()
-                                + (db.url().contains("?") ? "&" : "?")
-                                + "password=hunter2&user="
-                                + db.user(),
+                        db.urlWith("password=hunter2&user=" + db.user()),
                         "Access denied",
                         "jdbc:nodb://me:hunter2@127.0.0.1/x",
                         "No JDBC driver")

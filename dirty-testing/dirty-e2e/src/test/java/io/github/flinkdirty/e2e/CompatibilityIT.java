@@ -60,7 +60,7 @@ class CompatibilityIT extends StoredOnce {
     void failureBeforeTheFirstCheckpoint() throws Exception {
         try (Job job = job("shuffled").startFor(0)) {
             storeMore(job);
-            assertThat(job.checkpointsTriggered()).isZero();
+            assertThat(job.checkpointStats().getCounts().getTotalNumberOfCheckpoints()).isZero();
             job.failTask();
             assertReadIsWrittenPlusDirty(job);
         }

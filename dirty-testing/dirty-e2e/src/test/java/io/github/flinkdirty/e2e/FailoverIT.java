@@ -130,10 +130,7 @@ class FailoverIT extends StoredOnce {
                         job("backPressured")
                                 .flink("execution.checkpointing.unaligned.enabled", true))) {
             assertThat(
-                            Cluster.FLINK
-                                    .getExecutionGraph(job.id())
-                                    .get()
-                                    .getCheckpointStatsSnapshot()
+                            job.checkpointStats()
                                     .getHistory()
                                     .getLatestCompletedCheckpoint()
                                     .getPersistedData())

@@ -17,6 +17,7 @@ import java.util.stream.StreamSupport;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.runtime.checkpoint.CheckpointStatsSnapshot;
 import org.apache.flink.runtime.execution.ExecutionState;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
@@ -120,13 +121,8 @@ final class Job implements AutoCloseable {
                 .until(() -> Cluster.FLINK.triggerCheckpoint(id).get(), Objects::nonNull);
     }
 
-    long checkpointsTriggered() throws Exception {
-        return Cluster.FLINK
-                .getExecutionGraph(id)
-                .get()
-                .getCheckpointStatsSnapshot()
-                .getCounts()
-                .getTotalNumberOfCheckpoints();
+    CheckpointStatsSnapshot checkpointStats() throws Exception {
+        return Cluster.FLINK.getExecutionGraph(id).get().getCheckpointStatsSnapshot();
     }
 
     String savepoint(Path folder) throws Exception {

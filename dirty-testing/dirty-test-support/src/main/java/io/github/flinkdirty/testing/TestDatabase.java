@@ -50,18 +50,24 @@ public final class TestDatabase implements AutoCloseable {
     public String url(TcpProxy proxy) {
         String url = server.url("127.0.0.1:" + proxy.port(), name);
         // In the clear, so that the proxy can tell statements apart.
-        return url
-                + (url.contains("?") ? "&" : "?")
-                + "sslMode=DISABLED&allowPublicKeyRetrieval=true";
+        return append(url, "sslMode=DISABLED&allowPublicKeyRetrieval=true");
+    }
+
+    /** The URL with more parameters, such as {@code a=1&b=2}. */
+    public String urlWith(String parameters) {
+        return append(url(), parameters);
     }
 
     public String urlWithAccount() {
-        return url()
-                + (url().contains("?") ? "&" : "?")
-                + "user="
-                + URLEncoder.encode(user(), UTF_8)
-                + "&password="
-                + URLEncoder.encode(password(), UTF_8);
+        return urlWith(
+                "user="
+                        + URLEncoder.encode(user(), UTF_8)
+                        + "&password="
+                        + URLEncoder.encode(password(), UTF_8));
+    }
+
+    private static String append(String url, String parameters) {
+        return url + (url.contains("?") ? "&" : "?") + parameters;
     }
 
     /** Starts a proxy in front of the server. */
