@@ -5,6 +5,7 @@ import static org.apache.flink.util.Preconditions.checkState;
 
 import io.github.flinkdirty.config.DirtyConfig;
 import io.github.flinkdirty.config.DirtyOptions;
+import io.github.flinkdirty.entry.Envelope;
 import io.github.flinkdirty.entry.Traceable;
 import io.github.flinkdirty.failure.DirtyHandlingException;
 import io.github.flinkdirty.failure.NoRestartException;
@@ -86,11 +87,10 @@ public final class DirtyManager implements AutoCloseable {
         this(config, TaskContext.of(context));
     }
 
-    private DirtyManager(DirtyConfig config, TaskContext task) {
-
+    private DirtyManager(DirtyConfig config, TaskContext subtask) {
         this.config = config;
-        this.task = task;
-
+        this.task =
+                config.getOptional(DirtyOptions.OPERATOR_NAME).map(subtask::named).orElse(subtask);
         this.collector = CollectorLookup.find(config, task.userCode().asClassLoader());
         this.metrics = new DirtyMetrics(task);
         this.capture = new PayloadCapture(maxPayloadBytes(config), null);
@@ -277,14 +277,17 @@ public final class DirtyManager implements AutoCloseable {
             long globalErrors) {
         Object payload = data;
         String where = position;
+        Envelope envelope = Envelope.NONE;
         if (data instanceof Traceable) {
+            envelope = ((Traceable) data).originalEnvelope().cutTo(maxPayloadBytes(config));
             payload = ((Traceable) data).originalPayload();
             where = position != null ? position : ((Traceable) data).originalPosition();
         }
         try {
             running();
             collector.offer(
-                    new PendingEntry(capture.capture(payload), cause, field, stage, where),
+                    new PendingEntry(
+                            capture.capture(payload), envelope, cause, field, stage, where),
                     globalErrors);
         } catch (InterruptedException e) {
             throw interrupted(e);

@@ -23,6 +23,15 @@ public final class DirtyOptions {
                     .withDescription(
                             "log (alias default), mysql (alias jdbc), or a plug-in's type.");
 
+    /** The operator name that entries carry, in place of Flink's. */
+    public static final ConfigOption<String> OPERATOR_NAME =
+            key(PREFIX + "operator-name")
+                    .stringType()
+                    .noDefaultValue()
+                    .withDescription(
+                            "The operator name that entries carry, in place of Flink's. In SQL it"
+                                    + " is the table's name.");
+
     /** The dirty count at which the job fails. */
     public static final ConfigOption<Long> MAX_ROWS =
             key(PREFIX + "max-rows")
@@ -265,6 +274,7 @@ public final class DirtyOptions {
     static final List<ConfigOption<?>> ALL =
             List.of(
                     OUTPUT_TYPE,
+                    OPERATOR_NAME,
                     MAX_ROWS,
                     MAX_COLLECT_FAILED_ROWS,
                     MAX_RATIO,

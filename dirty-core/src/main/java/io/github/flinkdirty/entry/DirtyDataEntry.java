@@ -24,6 +24,7 @@ public final class DirtyDataEntry {
     private final byte[] payload;
     private final PayloadKind payloadKind;
     private final long payloadSize;
+    private final Envelope envelope;
     private final String message;
     private final Cause cause;
     private final boolean fatal;
@@ -42,6 +43,7 @@ public final class DirtyDataEntry {
         payload = builder.payload;
         payloadKind = builder.payloadKind;
         payloadSize = builder.payloadSize;
+        envelope = builder.envelope;
         message = builder.message;
         cause = builder.cause;
         fatal = builder.fatal;
@@ -131,6 +133,11 @@ public final class DirtyDataEntry {
         return payloadSize > payload.length;
     }
 
+    /** The key, headers and timestamp of the message, as far as its source told them. */
+    public Envelope getEnvelope() {
+        return envelope;
+    }
+
     /** The class and message of the exception and of each of its causes. */
     public String getMessage() {
         return message;
@@ -166,6 +173,10 @@ public final class DirtyDataEntry {
         appendLine(block, "field:    ", fieldName);
         appendLine(block, "error:    ", message);
         appendLine(block, "cause:    ", cause.toString());
+        String around = envelope.toString();
+        if (!around.isEmpty()) {
+            block.append("\n    envelope: ").append(around);
+        }
         appendLine(block, "record:   ", getDirtyContent());
         return block.toString();
     }
@@ -194,6 +205,7 @@ public final class DirtyDataEntry {
         private byte[] payload = NO_BYTES;
         private PayloadKind payloadKind = PayloadKind.NONE;
         private long payloadSize;
+        private Envelope envelope = Envelope.NONE;
         private String message = "";
         private Cause cause = Cause.NONE;
         private boolean fatal;
@@ -255,6 +267,12 @@ public final class DirtyDataEntry {
             this.payloadKind = kind;
             this.payload = bytes.clone();
             this.payloadSize = trueSize;
+            return this;
+        }
+
+        /** See {@link DirtyDataEntry#getEnvelope}. */
+        public Builder envelope(Envelope envelope) {
+            this.envelope = envelope;
             return this;
         }
 

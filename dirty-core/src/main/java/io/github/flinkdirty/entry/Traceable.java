@@ -13,4 +13,9 @@ public interface Traceable {
 
     /** Where it was read, such as {@code movies.csv:75} or {@code orders-2@17}. */
     @Nullable String originalPosition();
+
+    /** The key, headers and timestamp of the message that it was read from. */
+    default Envelope originalEnvelope() {
+        return Envelope.NONE;
+    }
 }

@@ -48,10 +48,12 @@ public final class EntryAssembler {
         Masking.TextMask mask = null;
         if (masking == null) {
             pending.payload.copyTo(entry);
-            entry.fieldName(pending.field).position(position);
+            entry.fieldName(pending.field).position(position).envelope(pending.envelope);
         } else {
             mask = pending.payload.copyMaskedTo(entry, masking);
             entry.fieldName(mask.label(pending.field)).position(mask.label(position));
+            // After the labels, which a key such as "17" would otherwise make useless.
+            entry.envelope(mask.withhold(pending.envelope));
         }
         return entry.error(describe(chain, mask, pending.field), causes.causeOf(chain)).build();
     }

@@ -1,5 +1,6 @@
 package io.github.flinkdirty.internal.capture;
 
+import io.github.flinkdirty.entry.Envelope;
 import io.github.flinkdirty.internal.text.Texts;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,7 @@ public final class PendingEntry {
     private static final int MAX_LINKS_WEIGHED = 16;
 
     final Payload payload;
+    final Envelope envelope;
     final @Nullable Throwable error;
     final @Nullable String field;
     final @Nullable String stage;
@@ -31,11 +33,13 @@ public final class PendingEntry {
 
     public PendingEntry(
             Payload payload,
+            Envelope envelope,
             @Nullable Throwable error,
             @Nullable String field,
             @Nullable String stage,
             @Nullable String position) {
         this.payload = payload;
+        this.envelope = envelope;
         this.error = error;
         this.field = label(field);
         this.stage = label(stage);
@@ -43,6 +47,7 @@ public final class PendingEntry {
         this.heapBytes =
                 BYTES_PER_ENTRY
                         + payload.heapBytes()
+                        + envelope.getSize()
                         + weigh(error)
                         + weigh(this.field)
                         + weigh(this.position);

@@ -55,6 +55,21 @@ public final class TaskContext {
         this.operatorName = whole ? name : name + "...[cut]";
     }
 
+    private TaskContext(TaskContext task, String operatorName) {
+        this.metrics = task.metrics;
+        this.userCode = task.userCode;
+        this.runtime = task.runtime;
+        this.internals = task.internals;
+        this.variables = task.variables;
+        this.operatorName = operatorName;
+        this.writerRestoredFrom = task.writerRestoredFrom;
+    }
+
+    /** The same subtask, with another name for its operator than Flink's. */
+    public TaskContext named(String name) {
+        return new TaskContext(this, name);
+    }
+
     public static TaskContext of(RuntimeContext context) {
         return new TaskContext(
                 context,

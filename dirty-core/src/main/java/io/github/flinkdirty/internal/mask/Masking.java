@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.github.flinkdirty.config.DirtyConfig;
 import io.github.flinkdirty.config.DirtyOptions;
 import io.github.flinkdirty.entry.DirtyDataEntry;
+import io.github.flinkdirty.entry.Envelope;
 import io.github.flinkdirty.entry.PayloadKind;
 import io.github.flinkdirty.internal.text.FieldNames;
 import io.github.flinkdirty.internal.text.Texts;
@@ -131,6 +132,12 @@ public final class Masking {
             } catch (Uninspectable e) {
                 return WITHHELD;
             }
+        }
+
+        /** Leaves out key and headers, and has the key masked where a message quotes it. */
+        public Envelope withhold(Envelope envelope) {
+            envelope.getKey().ifPresent(key -> found.add(new String(key, UTF_8)));
+            return envelope.cutTo(0);
         }
 
         private String byPattern(String text) {

@@ -3,6 +3,7 @@ package io.github.flinkdirty.internal.capture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.flinkdirty.entry.DirtyDataEntry;
+import io.github.flinkdirty.entry.Envelope;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
@@ -147,7 +148,12 @@ class PayloadCaptureTest {
                                 error ->
                                         assembler.assemble(
                                                 new PendingEntry(
-                                                        Payload.NONE, error, null, null, null)))
+                                                        Payload.NONE,
+                                                        Envelope.NONE,
+                                                        error,
+                                                        null,
+                                                        null,
+                                                        null)))
                         .toList();
         assertThat(entries.get(1).getCause().getFingerprint())
                 .isEqualTo(entries.get(0).getCause().getFingerprint());
@@ -167,6 +173,6 @@ class PayloadCaptureTest {
 
     private static DirtyDataEntry entryOf(Payload payload) {
         return new EntryAssembler("", "", "", null)
-                .assemble(new PendingEntry(payload, null, null, null, null));
+                .assemble(new PendingEntry(payload, Envelope.NONE, null, null, null, null));
     }
 }

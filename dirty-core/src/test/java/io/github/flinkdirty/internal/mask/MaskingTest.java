@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.flinkdirty.config.DirtyConfig;
 import io.github.flinkdirty.entry.DirtyDataEntry;
+import io.github.flinkdirty.entry.Envelope;
 import io.github.flinkdirty.entry.PayloadKind;
 import io.github.flinkdirty.internal.capture.EntryAssembler;
 import io.github.flinkdirty.internal.capture.PayloadCapture;
@@ -215,6 +216,7 @@ class MaskingTest {
                 .assemble(
                         new PendingEntry(
                                 new PayloadCapture(100_000, null).capture(record),
+                                Envelope.NONE,
                                 error,
                                 field,
                                 null,

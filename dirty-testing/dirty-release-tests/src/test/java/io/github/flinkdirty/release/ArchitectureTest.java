@@ -48,6 +48,8 @@ class ArchitectureTest {
                         "entry.Cause",
                         "entry.DirtyDataEntry",
                         "entry.DirtyDataEntry$Builder",
+                        "entry.Envelope",
+                        "entry.Envelope$Header",
                         "entry.PayloadKind",
                         "entry.RawRecord",
                         "entry.Traceable",
