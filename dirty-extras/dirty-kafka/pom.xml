@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>dirty-kafka</artifactId>
-  <description>Reads raw Kafka records with their topic, partition and offset.</description>
+  <description>Reads Kafka under a guard.</description>
 
   <dependencies>
     <dependency>

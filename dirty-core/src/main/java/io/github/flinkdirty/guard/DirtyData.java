@@ -9,6 +9,7 @@ import io.github.flinkdirty.failure.BadRecordException;
 import io.github.flinkdirty.failure.ErrorClassifier;
 import io.github.flinkdirty.internal.flink.FlinkInternals;
 import io.github.flinkdirty.internal.guard.Guard;
+import io.github.flinkdirty.internal.parse.Parser;
 import java.util.Optional;
 import org.apache.flink.api.common.functions.FilterFunction;
 import org.apache.flink.api.common.functions.FlatMapFunction;
@@ -183,6 +184,9 @@ public final class DirtyData {
      * Parses raw records in an operator of their own, at the parallelism of the input so that their
      * order is kept. Entries hold the exact bytes and the position. A tombstone that the schema
      * cannot take is skipped. {@code isEndOfStream} is not consulted.
+     *
+     * <p>Watermarks can only be made after this step, and so not for each partition. For Kafka,
+     * {@code DirtyKafkaSource} has both.
      */
     public <T> SingleOutputStreamOperator<T> deserialize(
             DataStream<RawRecord> input, String name, DeserializationSchema<T> schema) {
@@ -201,10 +205,10 @@ public final class DirtyData {
     }
 
     /**
-     * Guards a schema inside its source, for jobs that need watermarks per partition. This is
-     * weaker than {@link #deserialize}: entries have no position and are stored at least once, each
-     * before the source goes on, a restart resets the subtask's count, and no share is judged at
-     * end of input.
+     * Guards a schema inside its source, for sources that cannot emit raw records. This is weaker
+     * than {@link #deserialize}: entries have no position and are stored at least once, each before
+     * the source goes on, a restart resets the subtask's count, and no share is judged at end of
+     * input.
      */
     public <T> DeserializationSchema<T> wrap(DeserializationSchema<T> schema) {
         return new GuardedSchema<>(schema, schemaSpec("parse"));
@@ -234,7 +238,7 @@ public final class DirtyData {
     }
 
     private Guard.Spec schemaSpec(String stage) {
-        return spec(stage, Deserializer.CLASSIFIER);
+        return spec(stage, Parser.CLASSIFIER);
     }
 
     private Guard.Spec spec(String stage, ErrorClassifier byDefault) {

@@ -1,6 +1,7 @@
 package io.github.flinkdirty.guard;
 
 import io.github.flinkdirty.internal.guard.Guard;
+import io.github.flinkdirty.internal.guard.GuardedOperator;
 import org.apache.flink.api.common.functions.MapFunction;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;

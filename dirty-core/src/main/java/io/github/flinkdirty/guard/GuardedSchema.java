@@ -6,6 +6,8 @@ import static org.apache.flink.util.Preconditions.checkState;
 import io.github.flinkdirty.internal.flink.DaemonThreads;
 import io.github.flinkdirty.internal.flink.TaskContext;
 import io.github.flinkdirty.internal.guard.Guard;
+import io.github.flinkdirty.internal.guard.HeldOutputs;
+import io.github.flinkdirty.internal.parse.Parser;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * and the source moves its offset. Nor is it ever closed, so its guard lives as long as the thread
  * that opened it, and is shared by the copies that a source opens on that thread, one per split.
  */
-final class GuardedSchema<T> implements DeserializationSchema<T> {
+final class GuardedSchema<T> implements DeserializationSchema<T>, Parser.Isolating {
 
     private static final long serialVersionUID = 1L;
 
@@ -35,6 +37,7 @@ final class GuardedSchema<T> implements DeserializationSchema<T> {
     private final UUID id = UUID.randomUUID();
     private final DeserializationSchema<T> schema;
     private final Guard.Spec spec;
+    private transient @Nullable Parser<DeserializationSchema<T>> parser;
     private transient @Nullable Guard guard;
     private transient @Nullable HeldOutputs<T> held;
 
@@ -45,7 +48,7 @@ final class GuardedSchema<T> implements DeserializationSchema<T> {
 
     @Override
     public void open(InitializationContext context) throws Exception {
-        schema.open(context);
+        parser = Parser.open(schema, context, null);
         TaskContext task = TaskContext.of(context);
         held = new HeldOutputs<>(task, schema.getProducedType());
         guard = guardOfThisThread(context, task);
@@ -56,7 +59,7 @@ final class GuardedSchema<T> implements DeserializationSchema<T> {
         Guard opened = requireNonNull(guard, "The source did not call open() on its schema.");
         HeldOutputs<T> outputs = requireNonNull(held);
         try {
-            Deserializer.parse(schema, message, outputs);
+            requireNonNull(parser).parse(message, copy -> copy.deserialize(message, outputs));
         } catch (IOException | RuntimeException e) {
             outputs.clear();
             if (!opened.isBadRecord(e)) {
@@ -82,7 +85,7 @@ final class GuardedSchema<T> implements DeserializationSchema<T> {
 
     @Override
     public boolean isEndOfStream(T next) {
-        return schema.isEndOfStream(next);
+        return (parser == null ? schema : parser.schema()).isEndOfStream(next);
     }
 
     @Override

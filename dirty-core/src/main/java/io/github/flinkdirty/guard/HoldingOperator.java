@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.flinkdirty.internal.flink.TaskContext;
 import io.github.flinkdirty.internal.guard.Guard;
+import io.github.flinkdirty.internal.guard.GuardedOperator;
+import io.github.flinkdirty.internal.guard.HeldOutputs;
 import org.apache.flink.api.common.ExecutionConfig;
 import org.apache.flink.api.common.functions.Function;
 import org.apache.flink.api.common.typeinfo.TypeInformation;

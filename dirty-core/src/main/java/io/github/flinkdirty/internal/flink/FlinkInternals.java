@@ -8,6 +8,7 @@ import java.util.Optional;
 import org.apache.flink.api.common.functions.AggregateFunction;
 import org.apache.flink.api.common.functions.Function;
 import org.apache.flink.api.common.functions.RuntimeContext;
+import org.apache.flink.api.common.serialization.DeserializationSchema;
 import org.apache.flink.api.common.state.OperatorStateStore;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.configuration.CheckpointingOptions;
@@ -39,7 +40,11 @@ public final class FlinkInternals {
 
     /** What a context may hold that leads on to the runtime context. */
     private static final List<Class<?>> LINKS =
-            List.of(RuntimeContext.class, AbstractStreamOperator.class, SourceReaderContext.class);
+            List.of(
+                    RuntimeContext.class,
+                    AbstractStreamOperator.class,
+                    SourceReaderContext.class,
+                    DeserializationSchema.InitializationContext.class);
 
     private final StreamingRuntimeContext context;
 

@@ -20,14 +20,15 @@ public final class RawKafkaDeserializer implements KafkaRecordDeserializationSch
 
     @Override
     public void deserialize(ConsumerRecord<byte[], byte[]> record, Collector<RawRecord> out) {
-        out.collect(
-                new RawRecord(
-                        record.value(),
-                        record.topic() + "-" + record.partition() + "@" + record.offset()));
+        out.collect(new RawRecord(record.value(), positionOf(record)));
     }
 
     @Override
     public TypeInformation<RawRecord> getProducedType() {
         return TypeInformation.of(RawRecord.class);
+    }
+
+    static String positionOf(ConsumerRecord<?, ?> record) {
+        return record.topic() + "-" + record.partition() + "@" + record.offset();
     }
 }

@@ -1,4 +1,4 @@
-/** Raw Kafka records, for parsing under a guard. */
+/** Reads Kafka under a guard. */
 @NullMarked
 package io.github.flinkdirty.kafka;
 

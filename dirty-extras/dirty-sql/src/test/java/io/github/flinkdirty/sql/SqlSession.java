@@ -3,6 +3,8 @@ package io.github.flinkdirty.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.github.flinkdirty.guard.DirtyData;
+import io.github.flinkdirty.testing.Outputs;
 import io.github.flinkdirty.testing.Tasks;
 import io.github.flinkdirty.testing.TestDatabase;
 import java.nio.file.Files;
@@ -11,15 +13,19 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.client.JobStatusMessage;
 import org.apache.flink.runtime.jobmaster.JobResult;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
-import org.apache.flink.table.api.TableEnvironment;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.table.api.EnvironmentSettings;
 import org.apache.flink.table.api.TableResult;
+import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import org.apache.flink.types.Row;
 import org.apache.flink.util.CloseableIterator;
 import org.junit.jupiter.api.extension.AfterEachCallback;
@@ -35,7 +41,8 @@ final class SqlSession implements BeforeEachCallback, AfterEachCallback {
 
     final Configuration settings = new Configuration();
     TestDatabase db;
-    private TableEnvironment tables;
+    private StreamExecutionEnvironment streams;
+    private StreamTableEnvironment tables;
 
     @Override
     public void beforeEach(ExtensionContext context) throws Exception {
@@ -52,7 +59,7 @@ final class SqlSession implements BeforeEachCallback, AfterEachCallback {
                     new MiniCluster(
                             new MiniClusterConfiguration.Builder()
                                     .setConfiguration(flink)
-                                    .setNumSlotsPerTaskManager(8)
+                                    .setNumSlotsPerTaskManager(16)
                                     .build());
             cluster.start();
         }
@@ -77,11 +84,63 @@ final class SqlSession implements BeforeEachCallback, AfterEachCallback {
     }
 
     /** Created on first use, from the settings as they are then. */
-    TableEnvironment tables() {
+    StreamTableEnvironment tables() {
         if (tables == null) {
-            tables = TableEnvironment.create(settings);
+            tables =
+                    StreamTableEnvironment.create(
+                            streams(),
+                            EnvironmentSettings.newInstance().withConfiguration(settings).build());
         }
         return tables;
+    }
+
+    /** Created on first use, from the settings as they are then. */
+    StreamExecutionEnvironment streams() {
+        if (streams == null) {
+            streams = new StreamExecutionEnvironment(settings);
+        }
+        return streams;
+    }
+
+    /** Guards whose entries carry this operator name. */
+    DirtyData dirty(String operator) {
+        Configuration named = new Configuration(settings);
+        named.setString("dirty-data.operator-name", operator);
+        return DirtyData.from(named);
+    }
+
+    /** Adds a query to the job of {@link #streams}. */
+    Outputs outputsOf(String select) {
+        return Outputs.of(tables().toChangelogStream(tables().sqlQuery(select)));
+    }
+
+    /** Starts the job of {@link #streams}. */
+    JobID start() throws Exception {
+        return streams().executeAsync().getJobID();
+    }
+
+    /** The payloads of an operator's entries, in hexadecimal. */
+    List<String> payloads(String operator) {
+        return db.rows(
+                "SELECT HEX(payload) FROM dirty_data WHERE operator_name = '" + operator + "'");
+    }
+
+    /** Waits for a condition, and gives up with the job's exception if that has ended. */
+    void awaitWhileRunning(JobID job, Callable<Boolean> condition) {
+        await().atMost(PATIENCE)
+                .pollInterval(Duration.ofMillis(20))
+                .failFast(
+                        () -> {
+                            if (cluster.getJobStatus(job).get().isGloballyTerminalState()) {
+                                throw new AssertionError(failureOf(job));
+                            }
+                        })
+                .until(condition);
+    }
+
+    String savepoint(JobID job, Path folder) throws Exception {
+        return cluster.triggerSavepoint(job, folder.toString(), true, SavepointFormatType.CANONICAL)
+                .get();
     }
 
     @SuppressWarnings("AnnotateFormatMethod") // The annotation is not on the class path.

@@ -1,6 +1,7 @@
 package io.github.flinkdirty.sql.internal;
 
 import io.github.flinkdirty.config.DirtyConfig;
+import io.github.flinkdirty.config.DirtyOptions;
 import io.github.flinkdirty.guard.DirtyData;
 import java.util.HashMap;
 import java.util.List;
@@ -21,6 +22,9 @@ public final class TableOptions {
     public static DirtyData dirtyData(
             DynamicTableFactory.Context context, Map<String, String> tableOptions) {
         Map<String, String> merged = new HashMap<>(context.getConfiguration().toMap());
+        // Flink's name for the operator has a number that changes with each statement.
+        merged.remove("chunjun." + DirtyOptions.OPERATOR_NAME.key());
+        merged.put(DirtyOptions.OPERATOR_NAME.key(), context.getObjectIdentifier().getObjectName());
         for (String prefix : DIRTY_DATA_PREFIXES) {
             // The table wins whichever of the two spellings each side has used.
             for (String name : under(prefix, tableOptions).keySet()) {

@@ -1,9 +1,9 @@
 package io.github.flinkdirty.sql.internal.format;
 
-import io.github.flinkdirty.guard.DirtyData;
-import io.github.flinkdirty.sql.internal.CheckedFormat;
+import io.github.flinkdirty.sql.internal.check.CheckedFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.apache.flink.api.common.serialization.DeserializationSchema;
 import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.connector.format.DecodingFormat;
@@ -15,17 +15,17 @@ import org.apache.flink.table.types.DataType;
 final class GuardedFormat implements DecodingFormat<DeserializationSchema<RowData>> {
 
     private final CheckedFormat format;
-    private final DirtyData dirty;
+    private final UnaryOperator<DeserializationSchema<RowData>> guard;
 
-    GuardedFormat(CheckedFormat format, DirtyData dirty) {
+    GuardedFormat(CheckedFormat format, UnaryOperator<DeserializationSchema<RowData>> guard) {
         this.format = format;
-        this.dirty = dirty;
+        this.guard = guard;
     }
 
     @Override
     public DeserializationSchema<RowData> createRuntimeDecoder(
             DynamicTableSource.Context context, DataType physicalType) {
-        return dirty.wrap(format.createRuntimeDecoder(context, physicalType));
+        return guard.apply(format.createRuntimeDecoder(context, physicalType));
     }
 
     @Override

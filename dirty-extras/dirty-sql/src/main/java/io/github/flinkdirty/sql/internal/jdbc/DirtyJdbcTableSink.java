@@ -2,9 +2,16 @@ package io.github.flinkdirty.sql.internal.jdbc;
 
 import io.github.flinkdirty.guard.DirtyData;
 import io.github.flinkdirty.jdbc.IsolatingJdbcSink;
+import io.github.flinkdirty.sink.IsolatingSink;
+import io.github.flinkdirty.sql.internal.check.RowCheck;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.DataStreamSink;
 import org.apache.flink.table.connector.ChangelogMode;
+import org.apache.flink.table.connector.ProviderContext;
+import org.apache.flink.table.connector.sink.DataStreamSinkProvider;
 import org.apache.flink.table.connector.sink.DynamicTableSink;
 import org.apache.flink.table.connector.sink.SinkV2Provider;
 import org.apache.flink.table.data.RowData;
@@ -35,7 +42,7 @@ final class DirtyJdbcTableSink implements DynamicTableSink {
         this.key = new RowBinder(columns, keyColumns);
     }
 
-    /** Without the old image of an update, a rejected update leaves the row as it was. */
+    /** The planner may send the old image of an update all the same, as it does after a filter. */
     @Override
     public ChangelogMode getChangelogMode(ChangelogMode requested) {
         return keyColumns.length == 0 || requested.containsOnly(RowKind.INSERT)
@@ -69,11 +76,13 @@ final class DirtyJdbcTableSink implements DynamicTableSink {
         if (keyColumns.length == 0) {
             sink.statement(sql.insert(), wholeRow);
         } else {
-            sink.statementIf(DirtyJdbcTableSink::removesRow, sql.delete(), key)
+            sink.statementIf(RowCheck::isRetraction, sql.delete(), key)
                     .statement(sql.upsert(), wholeRow);
         }
-        return SinkV2Provider.of(
-                sink.build(), options.getOptional(FactoryUtil.SINK_PARALLELISM).orElse(null));
+        Optional<Integer> parallelism = options.getOptional(FactoryUtil.SINK_PARALLELISM);
+        return keyColumns.length == 0
+                ? SinkV2Provider.of(sink.build(), parallelism.orElse(null))
+                : updating(sink.build(), parallelism);
     }
 
     @Override
@@ -86,7 +95,32 @@ final class DirtyJdbcTableSink implements DynamicTableSink {
         return "dirty-jdbc";
     }
 
-    private static boolean removesRow(RowData row) {
-        return row.getRowKind() == RowKind.DELETE || row.getRowKind() == RowKind.UPDATE_BEFORE;
+    /** Adds the sink as the planner would, with its uid, but sees the plan before it. */
+    private DataStreamSinkProvider updating(
+            IsolatingSink<RowData> sink, Optional<Integer> parallelism) {
+        return new DataStreamSinkProvider() {
+            @Override
+            public DataStreamSink<?> consumeDataStream(
+                    ProviderContext context, DataStream<RowData> rows) {
+                DataStreamSink<RowData> added =
+                        rows.sinkTo(
+                                        new UpdatingSink(
+                                                sink,
+                                                Retractions.of(rows.getTransformation()),
+                                                (RowType) rowType.getLogicalType(),
+                                                keyColumns))
+                                .name(options.get(JdbcOptions.TABLE_NAME));
+                context.generateUid("sink").ifPresent(added::uid);
+                added.getTransformation()
+                        .setParallelism(
+                                parallelism.orElse(rows.getParallelism()), parallelism.isPresent());
+                return added;
+            }
+
+            @Override
+            public Optional<Integer> getParallelism() {
+                return parallelism;
+            }
+        };
     }
 }

@@ -1,5 +1,7 @@
 package io.github.flinkdirty.sql.internal.source;
 
+import io.github.flinkdirty.sql.internal.file.FileLayout;
+import io.github.flinkdirty.sql.internal.file.LinesFormatFactory;
 import java.util.Map;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.catalog.ObjectIdentifier;
@@ -8,7 +10,7 @@ import org.apache.flink.table.catalog.ResolvedSchema;
 import org.apache.flink.table.factories.DynamicTableFactory;
 
 /** What a wrapped connector is told of its table. */
-final class ChangedContext implements DynamicTableFactory.Context {
+class ChangedContext implements DynamicTableFactory.Context {
 
     private final DynamicTableFactory.Context original;
     private final ResolvedCatalogTable table;
@@ -46,5 +48,24 @@ final class ChangedContext implements DynamicTableFactory.Context {
     @Override
     public boolean isTemporary() {
         return original.isTemporary();
+    }
+
+    /** Also tells the format of raw files how to cut them. */
+    static final class OfFiles extends ChangedContext implements LinesFormatFactory.FileContext {
+        private final FileLayout layout;
+
+        OfFiles(
+                DynamicTableFactory.Context original,
+                ResolvedSchema schema,
+                Map<String, String> options,
+                FileLayout layout) {
+            super(original, schema, options);
+            this.layout = layout;
+        }
+
+        @Override
+        public FileLayout layout() {
+            return layout;
+        }
     }
 }

@@ -1,8 +1,6 @@
 package io.github.flinkdirty.sql.internal.source;
 
-import io.github.flinkdirty.sql.internal.CheckedFormat;
 import io.github.flinkdirty.sql.internal.RefusedTable;
-import io.github.flinkdirty.sql.internal.TableOptions;
 import java.util.Set;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.table.connector.sink.DynamicTableSink;
@@ -12,7 +10,7 @@ import org.apache.flink.table.factories.DynamicTableSourceFactory;
 
 /**
  * The connector {@code dirty}. The connector that {@code dirty.connector} names reads the table as
- * bytes, and the table's format parses them in a guarded operator, which keeps the bad messages.
+ * bytes, the table's formats parse them, and a guard keeps the bad messages.
  *
  * <p>Writing to such a table is left to the wrapped connector, unguarded.
  */
@@ -30,20 +28,14 @@ public final class DirtyTableFactory implements DynamicTableSourceFactory, Dynam
 
     @Override
     public Set<ConfigOption<?>> optionalOptions() {
-        return Set.of(WrappedTable.SKIP_HEADER);
+        return Set.of(
+                WrappedTable.SKIP_HEADER, WrappedTable.STRICT, WrappedTable.WATERMARK_PUSH_DOWN);
     }
 
     @Override
     public DynamicTableSource createDynamicTableSource(Context context) {
         try {
-            WrappedTable table = new WrappedTable(this, context);
-            table.requireReadable();
-            CheckedFormat format = table.format();
-            return new DirtyTableSource(
-                    table.rawSource(format.getChangelogMode()),
-                    format,
-                    context.getPhysicalRowDataType(),
-                    TableOptions.dirtyData(context, context.getCatalogTable().getOptions()));
+            return new WrappedTable(this, context).source();
         } catch (RuntimeException e) {
             return new RefusedTable(context, e);
         }

@@ -1,41 +1,47 @@
 package io.github.flinkdirty.sql.internal.source;
 
+import io.github.flinkdirty.sql.internal.file.FileLayout;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.ToIntFunction;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.api.ValidationException;
+import org.apache.flink.table.catalog.ResolvedSchema;
 import org.apache.flink.table.connector.ParallelismProvider;
 import org.apache.flink.table.connector.ProviderContext;
 import org.apache.flink.table.connector.source.DataStreamScanProvider;
+import org.apache.flink.table.connector.source.InputFormatProvider;
 import org.apache.flink.table.connector.source.ScanTableSource;
 import org.apache.flink.table.connector.source.SourceProvider;
+import org.apache.flink.table.connector.source.abilities.SupportsPartitionPushDown;
 import org.apache.flink.table.connector.source.abilities.SupportsReadingMetadata;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.types.logical.RowType;
+import org.jspecify.annotations.Nullable;
 
-/** The wrapped connector. Its rows are a message, for a file its line number, and then metadata. */
+/** The wrapped connector, which reads messages as {@link RawRows}. */
 final class RawSource {
-
-    private static final List<String> KAFKA_POSITION = List.of("topic", "partition", "offset");
-    private static final String FILE_PATH = "file.path";
 
     private final ScanTableSource source;
     private final DataType physicalType;
-    private final boolean readsFiles;
     private final String tableName;
+    private final @Nullable FileLayout files;
 
-    RawSource(ScanTableSource source, DataType physicalType, boolean readsFiles, String tableName) {
+    RawSource(
+            ScanTableSource source,
+            ResolvedSchema schema,
+            String tableName,
+            @Nullable FileLayout files) {
         this.source = source;
-        this.physicalType = physicalType;
-        this.readsFiles = readsFiles;
+        this.physicalType = schema.toPhysicalRowDataType();
         this.tableName = tableName;
+        this.files = files;
     }
 
     Map<String, DataType> metadata() {
@@ -44,20 +50,27 @@ final class RawSource {
                 : Map.of();
     }
 
+    Optional<List<Map<String, String>>> partitions() {
+        return ((SupportsPartitionPushDown) source).listPartitions();
+    }
+
     String summary() {
         return source.asSummaryString();
     }
 
-    /** Plans a scan that has the metadata which the table asks for, and that of the position. */
-    Scan scan(ScanTableSource.ScanContext context, List<String> requestedKeys) {
-        List<String> positionKeys = positionKeys();
+    /** Plans a scan that has the metadata which the table asks for, and that of an entry. */
+    Scan scan(
+            ScanTableSource.ScanContext context,
+            List<String> requestedKeys,
+            @Nullable List<Map<String, String>> partitions) {
         List<String> keys = new ArrayList<>();
         List<DataTypes.Field> fields = new ArrayList<>(DataType.getFields(physicalType));
-        int firstKey = fields.size();
+        List<String> names = new ArrayList<>(DataType.getFieldNames(physicalType));
+        List<String> entryKeys = RawRows.metadataOfEntries(names, metadata().keySet());
         metadata()
                 .forEach(
                         (key, type) -> {
-                            if (requestedKeys.contains(key) || positionKeys.contains(key)) {
+                            if (requestedKeys.contains(key) || entryKeys.contains(key)) {
                                 keys.add(key);
                                 fields.add(DataTypes.FIELD(key, type));
                             }
@@ -68,36 +81,25 @@ final class RawSource {
         if (!keys.isEmpty()) {
             ((SupportsReadingMetadata) copy).applyReadableMetadata(keys, rowType);
         }
-        ToIntFunction<String> column = key -> firstKey + keys.indexOf(key);
+        if (partitions != null) {
+            ((SupportsPartitionPushDown) copy).applyPartitions(partitions);
+        }
         return new Scan(
                 copy.getScanRuntimeProvider(context),
                 context.createTypeInformation(rowType),
-                position(positionKeys.stream().mapToInt(column).toArray()),
-                requestedKeys.stream().mapToInt(column).toArray());
-    }
-
-    private List<String> positionKeys() {
-        if (readsFiles) {
-            return List.of(FILE_PATH);
-        }
-        return metadata().keySet().containsAll(KAFKA_POSITION) ? KAFKA_POSITION : List.of();
-    }
-
-    private Position position(int[] columns) {
-        if (readsFiles) {
-            return Position.inFile(columns[0]);
-        }
-        return columns.length > 0
-                ? Position.inTopic(columns[0], columns[1], columns[2])
-                : Position.unknown();
+                new RawRows(
+                        (RowType) rowType.getLogicalType(),
+                        entryKeys,
+                        files != null && files.readsEmptyLines()),
+                requestedKeys);
     }
 
     /** One use of the table in a query. */
     final class Scan {
-        final Position position;
+        final RawRows rows;
 
-        /** Where the requested metadata is in a raw row. */
-        final int[] metadataColumns;
+        /** The source's metadata that the table asks for. */
+        final List<String> requestedKeys;
 
         private final ScanTableSource.ScanRuntimeProvider provider;
         private final TypeInformation<RowData> rowType;
@@ -105,10 +107,11 @@ final class RawSource {
         private Scan(
                 ScanTableSource.ScanRuntimeProvider provider,
                 TypeInformation<RowData> rowType,
-                Position position,
-                int[] metadataColumns) {
+                RawRows rows,
+                List<String> requestedKeys) {
             if (!(provider instanceof SourceProvider
-                    || provider instanceof DataStreamScanProvider)) {
+                    || provider instanceof DataStreamScanProvider
+                    || (provider instanceof InputFormatProvider && files != null))) {
                 throw new ValidationException(
                         "The connector 'dirty' cannot wrap "
                                 + summary()
@@ -116,12 +119,8 @@ final class RawSource {
             }
             this.provider = provider;
             this.rowType = rowType;
-            this.position = position;
-            this.metadataColumns = metadataColumns;
-        }
-
-        int maxMessageBytes() {
-            return readsFiles ? LineReader.MAX_LINE_BYTES : Integer.MAX_VALUE;
+            this.rows = rows;
+            this.requestedKeys = requestedKeys;
         }
 
         boolean isBounded() {
@@ -133,20 +132,23 @@ final class RawSource {
         }
 
         DataStream<RowData> read(ProviderContext context, StreamExecutionEnvironment env) {
-            DataStream<RowData> rows;
+            DataStream<RowData> raw;
             if (provider instanceof SourceProvider) {
-                rows =
+                raw =
                         env.fromSource(
                                 ((SourceProvider) provider).createSource(),
                                 WatermarkStrategy.noWatermarks(),
                                 tableName,
                                 rowType);
-                context.generateUid("raw-source").ifPresent(rows.getTransformation()::setUid);
+                context.generateUid("raw-source").ifPresent(raw.getTransformation()::setUid);
+            } else if (provider instanceof InputFormatProvider) {
+                // This is how the filesystem connector says that no partition is left.
+                raw = env.fromData(List.<RowData>of(), rowType);
             } else {
-                rows = ((DataStreamScanProvider) provider).produceDataStream(context, env);
+                raw = ((DataStreamScanProvider) provider).produceDataStream(context, env);
             }
-            parallelism().ifPresent(rows.getTransformation()::setParallelism);
-            return rows;
+            parallelism().ifPresent(raw.getTransformation()::setParallelism);
+            return raw;
         }
     }
 }

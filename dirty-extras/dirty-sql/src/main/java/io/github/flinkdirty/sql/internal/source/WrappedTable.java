@@ -2,8 +2,10 @@ package io.github.flinkdirty.sql.internal.source;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.flinkdirty.sql.internal.CheckedFormat;
 import io.github.flinkdirty.sql.internal.TableOptions;
+import io.github.flinkdirty.sql.internal.check.CheckedFormat;
+import io.github.flinkdirty.sql.internal.file.FileLayout;
+import io.github.flinkdirty.sql.internal.file.LinesFormatFactory;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -11,11 +13,12 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
-import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.catalog.Column;
 import org.apache.flink.table.catalog.ResolvedSchema;
+import org.apache.flink.table.catalog.UniqueConstraint;
 import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.connector.sink.DynamicTableSink;
 import org.apache.flink.table.connector.source.DynamicTableSource;
@@ -25,129 +28,180 @@ import org.apache.flink.table.factories.DynamicTableSinkFactory;
 import org.apache.flink.table.factories.DynamicTableSourceFactory;
 import org.apache.flink.table.factories.Factory;
 import org.apache.flink.table.factories.FactoryUtil;
-import org.apache.flink.types.RowKind;
+import org.apache.flink.table.types.DataType;
 
-/** Takes a table of the connector {@code dirty} apart: into its connector and its format. */
+/** Takes a table of the connector {@code dirty} apart: into its connector and its formats. */
 final class WrappedTable {
 
     static final ConfigOption<String> CONNECTOR =
             ConfigOptions.key("dirty.connector")
                     .stringType()
                     .noDefaultValue()
-                    .withDescription("The connector that reads the table: kafka or filesystem.");
+                    .withDescription(
+                            "The connector that reads the table: kafka, upsert-kafka or"
+                                    + " filesystem.");
 
     static final ConfigOption<Boolean> SKIP_HEADER =
             ConfigOptions.key("dirty.skip-header")
                     .booleanType()
                     .defaultValue(false)
-                    .withDescription("Skip the first line of each file.");
+                    .withDescription("Skip the first record of each file.");
+
+    static final ConfigOption<Boolean> STRICT = CheckedFormat.strictOption("dirty.strict");
+
+    static final ConfigOption<Boolean> WATERMARK_PUSH_DOWN =
+            ConfigOptions.key("dirty.watermark-push-down")
+                    .booleanType()
+                    .defaultValue(true)
+                    .withDescription(
+                            "Make watermarks inside the Kafka source, for each partition. Turn it"
+                                    + " off only to restore a savepoint of format version 1.");
 
     private static final String OWN_PREFIX = "dirty.";
     private static final Set<String> BULK_FORMATS = Set.of("parquet", "orc", "avro");
 
-    private static final ConfigOption<Boolean> CSV_COMMENTS =
-            ConfigOptions.key("csv.allow-comments").booleanType().defaultValue(false);
-
     private final DynamicTableFactory.Context context;
+    private final ReadableConfig own;
     private final String connector;
-    private final boolean skipHeader;
 
     /** As they would be without the wrapper. */
     private final Map<String, String> options;
 
     WrappedTable(Factory factory, DynamicTableFactory.Context context) {
         Map<String, String> all = context.getCatalogTable().getOptions();
-        Map<String, String> own = new HashMap<>(all);
-        own.keySet().removeIf(key -> !key.startsWith(OWN_PREFIX));
-        FactoryUtil.FactoryHelper<Factory> helper = new FactoryUtil.FactoryHelper<>(factory, own);
+        Map<String, String> ownOptions = new HashMap<>(all);
+        ownOptions.keySet().removeIf(key -> !key.startsWith(OWN_PREFIX));
+        FactoryUtil.FactoryHelper<Factory> helper =
+                new FactoryUtil.FactoryHelper<>(factory, ownOptions);
         helper.validate();
 
         this.context = context;
-        this.connector = helper.getOptions().get(CONNECTOR);
-        this.skipHeader = helper.getOptions().get(SKIP_HEADER);
+        this.own = helper.getOptions();
+        this.connector = own.get(CONNECTOR);
         this.options = TableOptions.without(TableOptions.DIRTY_DATA_PREFIXES, all);
-        options.keySet().removeAll(own.keySet());
+        options.keySet().removeAll(ownOptions.keySet());
         options.put(FactoryUtil.CONNECTOR.key(), connector);
     }
 
     /** Refuses, with the reason, a table that cannot be read one message at a time. */
-    void requireReadable() {
-        refuseIf(
-                !options.containsKey(formatKey()),
-                "The connector 'dirty' wraps a connector that takes a format, but the table has no"
-                        + " option 'format'.");
-        refuseIf(
-                context.getCatalogTable().isPartitioned(),
-                "Partitioned tables are not supported: their rows take values from folder names,"
-                        + " which the format does not see.");
-        refuseIf(
-                readsFiles() && BULK_FORMATS.contains(formatName()),
-                "The bulk format '"
-                        + formatName()
-                        + "' is not supported: its files cannot be read"
-                        + " a line at a time, so a bad row cannot be set aside.");
-        refuseIf(
-                options.containsKey("key.format"),
-                "'key.format' is not supported: the connector 'dirty' parses only the value of a"
-                        + " message. Keep the connector, and set 'value.format' = 'dirty'.");
-        refuseIf(
-                !TableOptions.under("scan.watermark.", options).isEmpty(),
-                "'scan.watermark.*' is not supported: watermarks are made after parsing, outside"
-                        + " the source. Keep the connector and set 'format' = 'dirty', or, for"
-                        + " idleness, SET 'table.exec.source.idle-timeout'.");
-        refuseIf(
-                skipHeader && !readsFiles(),
-                "'dirty.skip-header' needs 'dirty.connector' = 'filesystem'.");
-    }
+    DynamicTableSource source() {
+        requireReadable();
+        CheckedFormat value = format(valueFormatKey());
+        CheckedFormat key = options.containsKey("key.format") ? format("key.format") : null;
+        // Kafka's own source checks keys and formats against each other, which the raw one cannot.
+        ChangelogMode changes =
+                readsKafka() ? scan(asDeclared()).getChangelogMode() : value.getChangelogMode();
 
-    CheckedFormat format() {
-        return CheckedFormat.discover(
-                context, formatName(), TableOptions.under(formatPrefix(), options));
-    }
-
-    /** The table with one column of bytes in place of its own, and every other option kept. */
-    RawSource rawSource(ChangelogMode changes) {
-        // The wrapped connector would check this, but it does not get to see the key.
-        refuseIf(
-                connector.equals("kafka")
-                        && context.getPrimaryKeyIndexes().length > 0
-                        && changes.containsOnly(RowKind.INSERT),
-                "A Kafka table with the format '"
-                        + formatName()
-                        + "' cannot have a PRIMARY KEY:"
-                        + " nothing makes its rows unique.");
-
-        Map<String, String> raw = TableOptions.without(List.of(formatPrefix()), options);
-        List<Column> columns = new ArrayList<>();
-        columns.add(Column.physical("$bytes", DataTypes.BYTES()));
-        if (readsFiles()) {
-            columns.add(Column.physical("$line", DataTypes.BIGINT()));
-            raw.put(formatKey(), LinesFormatFactory.IDENTIFIER);
-            raw.putAll(
-                    LinesFormatFactory.options(
-                            skipHeader, Configuration.fromMap(options).get(CSV_COMMENTS)));
-        } else {
-            raw.put(formatKey(), "raw");
+        Columns columns = new Columns(context.getCatalogTable(), options, readsFiles());
+        GuardedTable table =
+                new GuardedTable(
+                        rawSource(columns),
+                        changes,
+                        value,
+                        key,
+                        columns,
+                        TableOptions.dirtyData(context, context.getCatalogTable().getOptions())
+                                .getConfig());
+        if (pushesWatermarksDown()) {
+            return new DirtyTableSource.WithWatermarks(table);
         }
-
-        ResolvedSchema schema = ResolvedSchema.of(columns);
-        DynamicTableSource source =
-                discover(DynamicTableSourceFactory.class)
-                        .createDynamicTableSource(new ChangedContext(context, schema, raw));
-        refuseIf(
-                !(source instanceof ScanTableSource),
-                "The connector '" + connector + "' cannot scan a table.");
-        return new RawSource(
-                (ScanTableSource) source,
-                schema.toPhysicalRowDataType(),
-                readsFiles(),
-                context.getObjectIdentifier().getObjectName());
+        return readsFiles() && context.getCatalogTable().isPartitioned()
+                ? new DirtyTableSource.WithPartitions(table)
+                : new DirtyTableSource(table);
     }
 
     DynamicTableSink sink() {
-        ResolvedSchema schema = context.getCatalogTable().getResolvedSchema();
-        return discover(DynamicTableSinkFactory.class)
-                .createDynamicTableSink(new ChangedContext(context, schema, options));
+        return discover(DynamicTableSinkFactory.class).createDynamicTableSink(asDeclared());
+    }
+
+    private void requireReadable() {
+        refuseIf(
+                !options.containsKey(valueFormatKey()),
+                "The connector 'dirty' wraps a connector that takes a format, but the table has no"
+                        + " option 'format'.");
+        refuseIf(
+                readsFiles() && BULK_FORMATS.contains(formatName(valueFormatKey())),
+                "The bulk format '"
+                        + formatName(valueFormatKey())
+                        + "' is not supported: its files cannot be read"
+                        + " a line at a time, so a bad row cannot be set aside.");
+        refuseIf(
+                options.containsKey("key.format") && !readsKafka(),
+                "'key.format' needs 'dirty.connector' = 'kafka' or 'upsert-kafka'. Keep the"
+                        + " connector, and set 'value.format' = 'dirty'.");
+        refuseIf(
+                !TableOptions.under("scan.watermark.", options).isEmpty()
+                        && !pushesWatermarksDown(),
+                "'scan.watermark.*' needs watermarks that are made inside a Kafka source. For"
+                        + " idleness, SET 'table.exec.source.idle-timeout'.");
+        refuseIf(
+                own.get(SKIP_HEADER) && !readsFiles(),
+                "'dirty.skip-header' needs 'dirty.connector' = 'filesystem'.");
+    }
+
+    /** The table with columns of bytes in place of its own, and every other option kept. */
+    private RawSource rawSource(Columns columns) {
+        String format = valueFormatKey();
+        Map<String, String> raw = TableOptions.without(List.of(formatPrefix(format)), options);
+        List<Column> fields = new ArrayList<>();
+        fields.add(Column.physical(RawRows.VALUE, DataTypes.BYTES()));
+        String name = context.getObjectIdentifier().getObjectName();
+
+        if (readsFiles()) {
+            fields.add(Column.physical(RawRows.LINE, DataTypes.BIGINT()));
+            fields.addAll(columns.ofFolders());
+            raw.put(format, LinesFormatFactory.IDENTIFIER);
+            FileLayout layout =
+                    new FileLayout(
+                            name,
+                            DataType.getFieldNames(columns.valueType()),
+                            formatName(format),
+                            TableOptions.under(formatPrefix(format), options),
+                            own.get(SKIP_HEADER));
+            ResolvedSchema schema = ResolvedSchema.of(fields);
+            return new RawSource(
+                    scan(new ChangedContext.OfFiles(context, schema, raw, layout)),
+                    schema,
+                    name,
+                    layout);
+        }
+
+        raw.put(format, "raw");
+        UniqueConstraint key = null;
+        if (readsKafka()) {
+            raw.keySet().removeIf(option -> option.startsWith("key."));
+            raw.put("key.format", "raw");
+            raw.put("value.fields-include", "EXCEPT_KEY");
+            fields.add(Column.physical(RawRows.KEY, DataTypes.BYTES()));
+            if (connector.equals("kafka")) {
+                raw.put("key.fields", RawRows.KEY);
+            } else {
+                key = UniqueConstraint.primaryKey("key", List.of(RawRows.KEY));
+            }
+        }
+        ResolvedSchema schema = new ResolvedSchema(fields, List.of(), key);
+        return new RawSource(scan(new ChangedContext(context, schema, raw)), schema, name, null);
+    }
+
+    private ScanTableSource scan(DynamicTableFactory.Context table) {
+        DynamicTableSource source =
+                discover(DynamicTableSourceFactory.class).createDynamicTableSource(table);
+        refuseIf(
+                !(source instanceof ScanTableSource),
+                "The connector '" + connector + "' cannot scan a table.");
+        return (ScanTableSource) source;
+    }
+
+    private ChangedContext asDeclared() {
+        return new ChangedContext(context, context.getCatalogTable().getResolvedSchema(), options);
+    }
+
+    private CheckedFormat format(String option) {
+        return CheckedFormat.discover(
+                context,
+                formatName(option),
+                TableOptions.under(formatPrefix(option), options),
+                own.get(STRICT));
     }
 
     private <F extends Factory> F discover(Class<F> kind) {
@@ -158,17 +212,25 @@ final class WrappedTable {
         return connector.equals("filesystem");
     }
 
-    private String formatKey() {
+    private boolean readsKafka() {
+        return connector.equals("kafka") || connector.equals("upsert-kafka");
+    }
+
+    private boolean pushesWatermarksDown() {
+        return readsKafka() && own.get(WATERMARK_PUSH_DOWN);
+    }
+
+    private String valueFormatKey() {
         return options.containsKey("value.format") ? "value.format" : "format";
     }
 
-    private String formatName() {
-        return requireNonNull(options.get(formatKey()));
+    private String formatName(String option) {
+        return requireNonNull(options.get(option));
     }
 
-    private String formatPrefix() {
+    private String formatPrefix(String option) {
         return FactoryUtil.getFormatPrefix(
-                ConfigOptions.key(formatKey()).stringType().noDefaultValue(), formatName());
+                ConfigOptions.key(option).stringType().noDefaultValue(), formatName(option));
     }
 
     private static void refuseIf(boolean unsupported, String reason) {

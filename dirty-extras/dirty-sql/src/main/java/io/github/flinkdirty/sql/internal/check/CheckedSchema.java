@@ -1,26 +1,33 @@
-package io.github.flinkdirty.sql.internal;
+package io.github.flinkdirty.sql.internal.check;
+
+import static java.util.Objects.requireNonNull;
 
 import io.github.flinkdirty.failure.BadRecordException;
 import io.github.flinkdirty.internal.guard.Guard;
-import io.github.flinkdirty.internal.retry.Infrastructure;
+import io.github.flinkdirty.internal.parse.Parser;
 import io.github.flinkdirty.internal.text.Causes;
 import java.io.IOException;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.flink.api.common.serialization.DeserializationSchema;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.types.logical.LogicalTypeFamily;
+import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.util.Collector;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Turns what a format throws for a bad message into a {@link BadRecordException} that names the
- * column, and adds the check of NOT NULL, which formats leave out.
+ * column, and adds the checks that formats leave out.
  *
  * <p>It must run under a guard, whose collector holds the rows of a message until all are good.
  */
-final class CheckedSchema implements DeserializationSchema<RowData> {
+final class CheckedSchema implements DeserializationSchema<RowData>, Parser.Isolating {
 
     private static final long serialVersionUID = 1L;
 
@@ -29,29 +36,40 @@ final class CheckedSchema implements DeserializationSchema<RowData> {
             Pattern.compile("Fail to deserialize at field: (.+)\\.");
 
     private final DeserializationSchema<RowData> schema;
-    private final NullCheck nullCheck;
+    private final RowType type;
+    private final Rules rules;
+    private final RowCheck rowCheck;
+    private final boolean requiresUtf8;
 
-    CheckedSchema(DeserializationSchema<RowData> schema, NullCheck nullCheck) {
+    private transient @Nullable Parser<DeserializationSchema<RowData>> parser;
+    private transient @Nullable MessageCheck messageCheck;
+
+    CheckedSchema(DeserializationSchema<RowData> schema, RowType type, Rules rules) {
         this.schema = schema;
-        this.nullCheck = nullCheck;
+        this.type = type;
+        this.rules = rules;
+        this.rowCheck = new RowCheck(type, rules::isKey, rules.strict);
+        this.requiresUtf8 = rules.strict && rules.readsUtf8(type);
     }
 
     @Override
     public void open(InitializationContext context) throws Exception {
-        schema.open(context);
+        messageCheck = new MessageCheck(rules.format, type, rules::isKey, rules.strict);
+        parser = Parser.open(schema, context, messageCheck.shape());
     }
 
     @Override
     public void deserialize(byte @Nullable [] message, Collector<RowData> out) throws IOException {
+        requireNonNull(messageCheck).start(requiresUtf8 ? message : null);
         try {
-            schema.deserialize(message, checking(out));
+            requireNonNull(parser).parse(copy -> copy.deserialize(message, checking(out)));
         } catch (IOException | RuntimeException e) {
-            if (!Guard.isBadRecord(e, error -> !Infrastructure.isSuspect(error))) {
+            if (!Guard.isBadRecord(e, Parser.CLASSIFIER)) {
                 throw e;
             }
             // A tombstone or an empty line holds nothing that could be lost.
             if (message != null && message.length > 0) {
-                throw Causes.find(e, BadRecordException.class).orElseGet(() -> blame(e));
+                throw blame(e);
             }
         }
     }
@@ -78,7 +96,8 @@ final class CheckedSchema implements DeserializationSchema<RowData> {
                 if (row == null) {
                     throw new BadRecordException("The message holds null in place of a row.");
                 }
-                nullCheck.check(row);
+                requireNonNull(messageCheck).judge(row);
+                rowCheck.check(row);
                 out.collect(row);
             }
 
@@ -88,15 +107,49 @@ final class CheckedSchema implements DeserializationSchema<RowData> {
     }
 
     private static BadRecordException blame(Exception error) {
+        Optional<BadRecordException> declared = Causes.find(error, BadRecordException.class);
         String field =
                 Causes.chain(error).stream()
                         .map(link -> AT_FIELD.matcher(String.valueOf(link.getMessage())))
                         .filter(Matcher::matches)
                         .map(named -> named.group(1))
                         .collect(Collectors.joining("."));
+        if (declared.isPresent() && (field.isEmpty() || declared.get().getField().isPresent())) {
+            return declared.get();
+        }
         return field.isEmpty()
                 ? new BadRecordException("The message cannot be parsed.", null, error)
                 : new BadRecordException(
                         "The field '" + field + "' cannot be parsed.", field, error);
+    }
+
+    /** What a table asks of its format. */
+    static final class Rules implements Serializable {
+        private static final long serialVersionUID = 1L;
+
+        final String format;
+        final boolean strict;
+        private final List<String> key;
+        private final boolean rawIsUtf8;
+
+        Rules(String format, List<String> key, boolean strict, boolean rawIsUtf8) {
+            this.format = format;
+            this.key = List.copyOf(key);
+            this.strict = strict;
+            this.rawIsUtf8 = rawIsUtf8;
+        }
+
+        /** Without a primary key, only the whole row says which row is meant. */
+        boolean isKey(String column) {
+            return key.isEmpty() || key.contains(column);
+        }
+
+        /** Whether the format takes a whole message for UTF-8 text. */
+        boolean readsUtf8(RowType type) {
+            Syntax syntax = Syntax.of(format);
+            return syntax == Syntax.RAW
+                    ? rawIsUtf8 && type.getTypeAt(0).is(LogicalTypeFamily.CHARACTER_STRING)
+                    : syntax == Syntax.JSON || syntax == Syntax.CSV;
+        }
     }
 }

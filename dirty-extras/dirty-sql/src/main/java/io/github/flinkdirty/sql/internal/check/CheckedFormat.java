@@ -1,4 +1,4 @@
-package io.github.flinkdirty.sql.internal;
+package io.github.flinkdirty.sql.internal.check;
 
 import io.github.flinkdirty.failure.BadRecordException;
 import java.util.List;
@@ -8,6 +8,7 @@ import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.table.api.ValidationException;
+import org.apache.flink.table.catalog.UniqueConstraint;
 import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.connector.format.DecodingFormat;
 import org.apache.flink.table.connector.source.DynamicTableSource;
@@ -17,6 +18,7 @@ import org.apache.flink.table.factories.DynamicTableFactory;
 import org.apache.flink.table.factories.FactoryUtil;
 import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.RowType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A stock format whose decoders report every bad message as a {@link BadRecordException}.
@@ -29,9 +31,20 @@ public final class CheckedFormat implements DecodingFormat<DeserializationSchema
             ConfigOptions.key("ignore-parse-errors").booleanType().defaultValue(false);
 
     private final DecodingFormat<DeserializationSchema<RowData>> format;
+    private final CheckedSchema.Rules rules;
 
-    private CheckedFormat(DecodingFormat<DeserializationSchema<RowData>> format) {
+    private CheckedFormat(
+            DecodingFormat<DeserializationSchema<RowData>> format, CheckedSchema.Rules rules) {
         this.format = format;
+        this.rules = rules;
+    }
+
+    /** The connector and the format both have it as {@code dirty.strict}. */
+    public static ConfigOption<Boolean> strictOption(String key) {
+        return ConfigOptions.key(key)
+                .booleanType()
+                .defaultValue(false)
+                .withDescription("A value that the format would change silently is dirty.");
     }
 
     /**
@@ -40,7 +53,10 @@ public final class CheckedFormat implements DecodingFormat<DeserializationSchema
      * @param options the format's own, without a prefix
      */
     public static CheckedFormat discover(
-            DynamicTableFactory.Context context, String identifier, Map<String, String> options) {
+            DynamicTableFactory.Context context,
+            String identifier,
+            Map<String, String> options,
+            boolean strict) {
         if (identifier.equals("dirty")) {
             throw new ValidationException(
                     "The format 'dirty' cannot be guarded again. Name the format of the data, such"
@@ -58,7 +74,25 @@ public final class CheckedFormat implements DecodingFormat<DeserializationSchema
                                     + " into NULL, so they could not be kept as dirty data.",
                             identifier, IGNORE_PARSE_ERRORS.key()));
         }
-        return new CheckedFormat(factory.createDecodingFormat(context, values));
+        List<String> key =
+                context.getCatalogTable()
+                        .getResolvedSchema()
+                        .getPrimaryKey()
+                        .map(UniqueConstraint::getColumns)
+                        .orElse(List.of());
+        boolean utf8 = options.getOrDefault("charset", "UTF-8").matches("(?i)utf-?8");
+        return new CheckedFormat(
+                factory.createDecodingFormat(context, values),
+                new CheckedSchema.Rules(identifier, key, strict, utf8));
+    }
+
+    /** Says of a decoder's exception that it is about the key of a message. */
+    public static BadRecordException inKey(BadRecordException error, @Nullable Object message) {
+        return new BadRecordException(
+                "The key is bad. " + error.getMessage(),
+                error.getField().orElse(null),
+                error.getCause(),
+                message);
     }
 
     @Override
@@ -66,7 +100,8 @@ public final class CheckedFormat implements DecodingFormat<DeserializationSchema
             DynamicTableSource.Context context, DataType physicalType) {
         return new CheckedSchema(
                 format.createRuntimeDecoder(context, physicalType),
-                NullCheck.of((RowType) physicalType.getLogicalType()));
+                (RowType) physicalType.getLogicalType(),
+                rules);
     }
 
     @Override

@@ -1,8 +1,7 @@
-package io.github.flinkdirty.guard;
+package io.github.flinkdirty.internal.guard;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.flinkdirty.internal.guard.Guard;
 import org.apache.flink.api.common.functions.Function;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.runtime.state.StateInitializationContext;
@@ -17,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Subclasses emit outside their {@code try}, so a downstream exception is never seen as theirs.
  */
-abstract class GuardedOperator<I, O, F extends Function> extends AbstractUdfStreamOperator<O, F>
-        implements OneInputStreamOperator<I, O> {
+public abstract class GuardedOperator<I, O, F extends Function>
+        extends AbstractUdfStreamOperator<O, F> implements OneInputStreamOperator<I, O> {
 
     private static final long serialVersionUID = 1L;
 
@@ -26,7 +25,7 @@ abstract class GuardedOperator<I, O, F extends Function> extends AbstractUdfStre
     private final TypeInformation<I> inputType;
     private transient @Nullable Guard guard;
 
-    GuardedOperator(F function, Guard.Spec spec, TypeInformation<I> inputType) {
+    protected GuardedOperator(F function, Guard.Spec spec, TypeInformation<I> inputType) {
         super(function);
         this.spec = spec;
         this.inputType = inputType;
@@ -61,7 +60,7 @@ abstract class GuardedOperator<I, O, F extends Function> extends AbstractUdfStre
         }
     }
 
-    final Guard guard() {
+    protected final Guard guard() {
         return requireNonNull(guard);
     }
 }

@@ -1,4 +1,4 @@
-package io.github.flinkdirty.guard;
+package io.github.flinkdirty.internal.guard;
 
 import io.github.flinkdirty.failure.DirtyHandlingException;
 import io.github.flinkdirty.failure.NoRestartException;
@@ -15,7 +15,7 @@ import org.apache.flink.util.Collector;
 import org.apache.flink.util.OutputTag;
 
 /** The outputs of one record. They are copies, because a function may reuse what it has emitted. */
-final class HeldOutputs<T> implements Collector<T> {
+public final class HeldOutputs<T> implements Collector<T> {
 
     private static final int MAX_OUTPUTS = 1_000_000;
 
@@ -25,7 +25,7 @@ final class HeldOutputs<T> implements Collector<T> {
     private final List<T> main = new ArrayList<>();
     private final List<SideOutput<?>> side = new ArrayList<>();
 
-    HeldOutputs(TaskContext task, TypeInformation<T> type) {
+    public HeldOutputs(TaskContext task, TypeInformation<T> type) {
         this.task = task;
         this.serializer = task.serializer(type);
     }
@@ -36,14 +36,14 @@ final class HeldOutputs<T> implements Collector<T> {
     }
 
     @SuppressWarnings("unchecked") // Each tag maps to the serializer of its own type.
-    <X> void collect(OutputTag<X> tag, X value) {
+    public <X> void collect(OutputTag<X> tag, X value) {
         TypeSerializer<?> ofTag =
                 sideSerializers.computeIfAbsent(tag, unused -> task.serializer(tag.getTypeInfo()));
         side.add(new SideOutput<>(tag, copy((TypeSerializer<X>) ofTag, value)));
     }
 
     /** Emits everything with the timestamp of the carrier, whose value is overwritten. */
-    void releaseTo(Output<StreamRecord<T>> output, StreamRecord<?> carrier) {
+    public void releaseTo(Output<StreamRecord<T>> output, StreamRecord<?> carrier) {
         boolean hasTimestamp = carrier.hasTimestamp();
         long timestamp = carrier.getTimestamp();
         for (int i = 0; i < main.size(); i++) {
@@ -55,7 +55,7 @@ final class HeldOutputs<T> implements Collector<T> {
         clear();
     }
 
-    void releaseTo(Collector<T> out) {
+    public void releaseTo(Collector<T> out) {
         try {
             main.forEach(out::collect);
         } finally {
@@ -63,7 +63,7 @@ final class HeldOutputs<T> implements Collector<T> {
         }
     }
 
-    void clear() {
+    public void clear() {
         main.clear();
         side.clear();
     }

@@ -1,0 +1,115 @@
+package io.github.flinkdirty.internal.parse;
+
+import io.github.flinkdirty.failure.BadRecordException;
+import java.io.IOException;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonParser;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonToken;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.TreeNode;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.util.JsonParserDelegate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The tokens of one message. It refuses what follows the first value, and an object or array that
+ * is read as a scalar; and it shows each value to its {@link Shape}.
+ */
+final class CheckingParser extends JsonParserDelegate {
+
+    /** The objects and arrays that are open, if there is a shape. */
+    private @Nullable Level level;
+
+    private @Nullable Shape next;
+    private final boolean shaped;
+    private int depth;
+    private boolean started;
+
+    CheckingParser(JsonParser parser, @Nullable Shape shape) {
+        super(parser);
+        this.next = shape;
+        this.shaped = shape != null;
+    }
+
+    @Override
+    public @Nullable JsonToken nextToken() throws IOException {
+        JsonToken token = delegate.nextToken();
+        if (token == null) {
+            return null;
+        }
+        started = true;
+        if (token.isStructStart() && ++depth > Fitting.MAX_DEPTH) {
+            throw new BadRecordException(
+                    "The message is nested deeper than " + Fitting.MAX_DEPTH + " levels.");
+        } else if (token.isStructEnd()) {
+            depth--;
+        }
+        if (shaped) {
+            follow(token);
+        }
+        return token;
+    }
+
+    @Override
+    public @Nullable String nextFieldName() throws IOException {
+        return nextToken() == JsonToken.FIELD_NAME ? delegate.currentName() : null;
+    }
+
+    /** Flink would take the bracket for the value, and the members for columns of the row. */
+    @Override
+    public String getText() throws IOException {
+        JsonToken token = delegate.currentToken();
+        if (token != null && token.isStructStart()) {
+            throw TypedNodes.misplaced();
+        }
+        return delegate.getText();
+    }
+
+    @Override
+    @SuppressWarnings("TypeParameterUnusedInFormals") // Jackson's signature.
+    public <T extends TreeNode> T readValueAsTree() throws IOException {
+        return getCodec().readTree(this);
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (JsonParser rest = delegate) {
+            if (started && depth == 0 && rest.nextToken() != null) {
+                throw new BadRecordException(Fitting.UNREAD_REST);
+            }
+        }
+    }
+
+    private void follow(JsonToken token) throws IOException {
+        Level open = level;
+        if (open != null && token.isStructEnd()) {
+            level = open.outer;
+        } else if (open != null && token == JsonToken.FIELD_NAME) {
+            next = open.shape == null ? null : open.shape.member(delegate.currentName());
+        } else {
+            Shape shape = open != null && open.isArray ? open.nextElement() : next;
+            if (token.isStructStart()) {
+                level = new Level(open, shape, token == JsonToken.START_ARRAY);
+            } else if (shape != null && token != JsonToken.VALUE_NULL) {
+                shape.text(delegate.getText());
+            }
+        }
+    }
+
+    private static final class Level {
+        final @Nullable Level outer;
+        final @Nullable Shape shape;
+        final boolean isArray;
+        private int elements;
+
+        Level(@Nullable Level outer, @Nullable Shape shape, boolean isArray) {
+            this.outer = outer;
+            this.shape = shape;
+            this.isArray = isArray;
+            if (shape != null) {
+                shape.open();
+            }
+        }
+
+        @Nullable Shape nextElement() {
+            return shape == null ? null : shape.element(elements++);
+        }
+    }
+}

@@ -1,0 +1,143 @@
+package io.github.flinkdirty.internal.parse;
+
+import io.github.flinkdirty.failure.BadRecordException;
+import io.github.flinkdirty.failure.DirtyHandlingException;
+import io.github.flinkdirty.failure.ErrorClassifier;
+import io.github.flinkdirty.internal.guard.Guard;
+import io.github.flinkdirty.internal.retry.Infrastructure;
+import io.github.flinkdirty.internal.text.Causes;
+import java.io.IOException;
+import java.io.Serializable;
+import org.apache.flink.api.common.serialization.DeserializationSchema;
+import org.apache.flink.api.common.serialization.DeserializationSchema.InitializationContext;
+import org.apache.flink.util.InstantiationUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An opened schema that carries nothing from one message to the next, and drops no part of one.
+ *
+ * <p>Flink's own schemas are given a {@link Fitting}, also where another schema holds them. Any
+ * other schema with fields that can change is in an unknown state once it has thrown, so a fresh
+ * copy takes its place.
+ *
+ * @param <S> a {@code DeserializationSchema}, or its counterpart in a connector
+ */
+public final class Parser<S extends Serializable> {
+
+    /** A plain {@code IOException} is how a schema says that it cannot parse its input. */
+    public static final ErrorClassifier CLASSIFIER = error -> !Infrastructure.isSuspect(error);
+
+    /** Marks a schema that runs what it holds in a parser of its own. */
+    public interface Isolating {}
+
+    /** Calls {@code open} on a schema. */
+    @FunctionalInterface
+    public interface Opener<S> {
+        void open(S schema, InitializationContext context) throws Exception;
+    }
+
+    /** Gives a schema one message. */
+    @FunctionalInterface
+    public interface Call<S> {
+        void run(S schema) throws IOException;
+    }
+
+    private final Opener<S> opener;
+    private final InitializationContext context;
+    private final byte[] unopened;
+    private final Fittings fittings;
+
+    private S schema;
+    private boolean used;
+    private boolean spoilt;
+
+    /**
+     * Opens the schema.
+     *
+     * @param shape is shown the values of each message, if the schema is one of Flink's
+     */
+    public Parser(S schema, Opener<S> opener, InitializationContext context, @Nullable Shape shape)
+            throws Exception {
+        this.opener = opener;
+        this.context = new RepeatableContext(context);
+        this.unopened = InstantiationUtil.serializeObject(schema);
+        this.fittings = new Fittings(shape);
+        this.schema = open(schema);
+    }
+
+    /** Opens a schema of values. */
+    public static <T> Parser<DeserializationSchema<T>> open(
+            DeserializationSchema<T> schema, InitializationContext context, @Nullable Shape shape)
+            throws Exception {
+        return new Parser<>(schema, DeserializationSchema::open, context, shape);
+    }
+
+    /** Parses one message. What the schema has emitted before an exception must be dropped. */
+    public void parse(Call<S> call) throws IOException {
+        if (spoilt) {
+            renew();
+        }
+        fittings.beforeMessage();
+        spoilt = true;
+        try {
+            call.run(schema);
+            fittings.afterMessage();
+            spoilt = false;
+        } finally {
+            if (!used) {
+                used = true;
+                // Schemas often create what they hold on first use.
+                fittings.fit(schema);
+            }
+            spoilt &= fittings.mayHoldState();
+        }
+    }
+
+    /**
+     * As {@link #parse}, for a message that may be a tombstone. A schema may give a tombstone a
+     * meaning. If it chokes on one, the message is still not bad, unless the schema names a record.
+     */
+    public void parse(byte @Nullable [] message, Call<S> call) throws IOException {
+        try {
+            parse(call);
+        } catch (IOException | RuntimeException e) {
+            if (message != null
+                    || !Guard.isBadRecord(e, CLASSIFIER)
+                    || Causes.find(e, BadRecordException.class)
+                            .flatMap(BadRecordException::getRecord)
+                            .isPresent()) {
+                throw e;
+            }
+        }
+    }
+
+    /** Whether the schema is known never to touch a value again that it has emitted. */
+    public boolean emitsNewObjects() {
+        return fittings.isAllFlink();
+    }
+
+    /** The copy that is in use. */
+    public S schema() {
+        return schema;
+    }
+
+    private S open(S copy) throws Exception {
+        opener.open(copy, context);
+        fittings.clear();
+        fittings.fit(copy);
+        used = false;
+        return copy;
+    }
+
+    private void renew() {
+        try {
+            S copy =
+                    InstantiationUtil.deserializeObject(
+                            unopened, context.getUserCodeClassLoader().asClassLoader());
+            schema = open(copy);
+        } catch (Exception e) {
+            throw new DirtyHandlingException(
+                    "A schema has thrown, and a fresh copy of it could not be opened.", e);
+        }
+    }
+}
