@@ -397,10 +397,33 @@
       <modules>
         <module>dirty-extras/dirty-cli</module>
         <module>dirty-examples</module>
+        <module>dirty-testing/dirty-sql-flink-1.20</module>
         <module>dirty-testing/dirty-e2e</module>
         <module>dirty-testing/dirty-benchmarks</module>
         <module>dirty-testing/dirty-release-tests</module>
       </modules>
+    </profile>
+
+    <!-- The tests of the law, and no others, on many more inputs. -->
+    <profile>
+      <id>long</id>
+      <properties>
+        <test>*LawTest</test>
+        <oracle.mixes>600</oracle.mixes>
+        <skipITs>true</skipITs>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <oracle.mixes>${oracle.mixes}</oracle.mixes>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
 
     <!-- Spotless, Error Prone and NullAway. -Dquick leaves them out. -->

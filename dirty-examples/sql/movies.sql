@@ -20,6 +20,7 @@ CREATE TABLE movies_csv (
   'connector' = 'dirty',
   'dirty.connector' = 'filesystem',
   'dirty.skip-header' = 'true',
+  'dirty.strict' = 'true',
   'path' = 'movies.csv',
   'format' = 'csv'
 );

@@ -8,12 +8,14 @@ import io.github.flinkdirty.entry.Traceable;
 import io.github.flinkdirty.guard.DirtyData;
 import io.github.flinkdirty.guard.Rule;
 import io.github.flinkdirty.jdbc.IsolatingJdbcSink;
+import io.github.flinkdirty.kafka.DirtyKafkaSource;
 import io.github.flinkdirty.kafka.RawKafkaDeserializer;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.serialization.SimpleStringSchema;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.connector.kafka.source.KafkaSource;
+import org.apache.flink.connector.kafka.source.KafkaSourceBuilder;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +51,18 @@ public final class OrdersExample {
         public @Nullable String originalPosition() {
             return source.getPosition();
         }
+    }
+
+    /** Reads a topic in event time. A message that has no time is dirty. */
+    public static DataStream<String> clicks(
+            StreamExecutionEnvironment env, DirtyData dirty, String brokers) {
+        KafkaSourceBuilder<?> topic =
+                KafkaSource.builder().setBootstrapServers(brokers).setTopics("clicks");
+        WatermarkStrategy<String> time =
+                WatermarkStrategy.<String>forMonotonousTimestamps()
+                        .withTimestampAssigner((click, sent) -> Long.parseLong(click));
+        return DirtyKafkaSource.read(env, dirty, topic, new SimpleStringSchema(), time, "clicks")
+                .uid("clicks");
     }
 
     /** Reads a topic without parsing it, so that no message can fail the source. */

@@ -4,19 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.apache.flink.util.Preconditions.checkArgument;
 
+import io.github.flinkdirty.csv.CsvSplitter;
 import io.github.flinkdirty.entry.RawRecord;
 import io.github.flinkdirty.failure.BadRecordException;
 import java.io.IOException;
 import java.io.Serializable;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVParser;
-import org.apache.commons.csv.CSVRecord;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.dataformat.csv.CsvSchema;
 import org.apache.flink.types.Row;
 
 /** Where the named columns stand in a file's rows. */
@@ -59,7 +57,14 @@ final class CsvLayout implements Serializable {
         return row;
     }
 
+    static CsvSchema dialect(char delimiter) {
+        return CsvSchema.emptySchema().withColumnSeparator(delimiter);
+    }
+
     static String decode(byte[] row) {
+        if (row.length > CsvSplitter.MAX_RECORD_BYTES) {
+            throw new BadRecordException("The row is longer than 16 MiB");
+        }
         try {
             return UTF_8.newDecoder().decode(ByteBuffer.wrap(row)).toString();
         } catch (CharacterCodingException e) {
@@ -68,12 +73,9 @@ final class CsvLayout implements Serializable {
     }
 
     private List<String> split(String row) {
-        try (CSVParser parser =
-                CSVParser.parse(row, CSVFormat.DEFAULT.builder().setDelimiter(delimiter).get())) {
-            return parser.getRecords().stream()
-                    .flatMap(CSVRecord::stream)
-                    .collect(Collectors.toList());
-        } catch (IOException | UncheckedIOException e) {
+        try {
+            return CsvSplitter.cells(row, dialect(delimiter));
+        } catch (IOException e) {
             throw new BadRecordException("The row's quotes are unbalanced", null, e);
         }
     }

@@ -3,16 +3,18 @@ package io.github.flinkdirty.sql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.flinkdirty.testing.Outputs;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(180)
 class FileTableTest {
@@ -54,14 +56,15 @@ class FileTableTest {
 
         assertThat(sql.query("SELECT id, loud, file FROM t"))
                 .containsExactlyInAnyOrder(
-                        "+I[1, ANN, a.csv]", "+I[7, GUS, a.csv]", "+I[8, HAL, b.csv.gz]");
+                        "+I[1, ANN, a.csv]",
+                        "+I[5, TWO\r\nLINES, a.csv]",
+                        "+I[7, GUS, a.csv]",
+                        "+I[8, HAL, b.csv.gz]");
         assertThat(sql.db.rows(ENTRIES))
                 .containsExactlyInAnyOrder(
                         "a.csv:4|id|x,bob",
                         "a.csv:6|null|3",
                         "a.csv:7|null|4,dan,extra",
-                        "a.csv:8|null|5,\"two",
-                        "a.csv:9|null|lines\"",
                         "a.csv:10|name|6,NULL",
                         "b.csv.gz:3|id|id,name");
     }
@@ -113,45 +116,71 @@ class FileTableTest {
         assertThat(sql.db.rows(ENTRIES)).containsExactly("a.json:2|ms|{\"n\":2}");
     }
 
-    /** The table of these cases in the manual rests on this test. */
     @Test
-    void stockFormatsAcceptSomeBadValues() throws Exception {
+    void markCommentAndHeaderAreSkippedAndCellsMayHoldLines() throws Exception {
         write(
-                "csv/a.csv",
-                "1,2023-02-30,1.239,abcdef\n1.7,2023-01-01,1,a\n3,2023-01-01,12345.6,a\n");
-        write(
-                "json/a.json",
-                """
-                {"n":1.7}
-                {"n":2,"d":"2023-02-30"}
-                {"n":3,"price":12345.6,"code":"abcdef","unknown":1}
-                {"n":4} {"n":5}
-                {"n":3000000000}
-                """);
-        for (String format : List.of("csv", "json")) {
-            sql.execute(
-                    """
-                    CREATE TABLE %s_file (n INT, d DATE, price DECIMAL(4, 2), code VARCHAR(3))
-                    WITH ('connector' = 'dirty', 'dirty.connector' = 'filesystem', 'path' = '%s', 'format' = '%1$s')
-                    """,
-                    format, folder.resolve(format));
-        }
+                "a.csv",
+                "\uFEFF# exported\rNumber,Address\r1,\"Ship to:\n12,Main St\nthanks\"\r2,b\r");
+        declare(
+                "id INT, text STRING",
+                "'format' = 'csv', 'csv.allow-comments' = 'true', 'dirty.skip-header' = 'true'");
 
-        assertThat(
-                        sql.query(
-                                "SELECT 'csv', * FROM csv_file UNION ALL SELECT 'json', * FROM"
-                                        + " json_file"))
-                .containsExactlyInAnyOrder(
-                        "+I[csv, 1, 2023-03-02, 1.24, abcdef]",
-                        "+I[csv, 3, 2023-01-01, null, a]",
-                        "+I[json, 1, null, null, null]",
-                        "+I[json, 3, null, null, abcdef]",
-                        "+I[json, 4, null, null, null]");
+        assertThat(sql.query("SELECT * FROM t"))
+                .containsExactlyInAnyOrder("+I[1, Ship to:\n12,Main St\nthanks]", "+I[2, b]");
+        assertThat(sql.db.count("dirty_data")).isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void headerInAnotherOrderIsRefusedWithBothOrders(boolean declared) throws Exception {
+        sql.restartAlways();
+        write("a.csv", "id,\"Last\", first\n1,Lovelace,Ada\n");
+        declare(
+                "id INT, `first` STRING, `last` STRING",
+                "'format' = 'csv', 'dirty.skip-header' = '" + declared + "'");
+        Outputs rows = sql.outputsOf("SELECT * FROM t");
+
+        assertThat(sql.failureOf(sql.start())).contains("[id, Last,  first]", "[id, first, last]");
+        assertThat(rows.list()).isEmpty();
+    }
+
+    @Test
+    void emptyLineIsARowOfATableWithOneColumnAsForStockFlink() throws Exception {
+        write("a.csv", "a\n\nb\n");
+        declare("s STRING", "'format' = 'csv'");
+        sql.execute(
+                "CREATE TABLE stock WITH ('connector' = 'filesystem', 'path' = '%s', 'format' ="
+                        + " 'csv') LIKE t (EXCLUDING OPTIONS)",
+                folder);
+
+        assertThat(sql.query("SELECT * FROM t"))
+                .hasSize(3)
+                .containsExactlyInAnyOrderElementsOf(sql.query("SELECT * FROM stock"));
+    }
+
+    @Test
+    void partitionsGiveTheirColumnsAndOnlyThoseAskedForAreRead() throws Exception {
+        write("zone=eu/day=1/a.csv", "1,a\nx,b\n");
+        write("zone=eu/day=2/a.csv", "2,c\n");
+        write("zone=us/day=1/a.csv", "3,d\ny,e\n");
+        sql.execute(
+                """
+                CREATE TABLE t (id INT, `day` INT, name STRING, zone STRING, file STRING METADATA FROM 'file.name')
+                PARTITIONED BY (zone, `day`)
+                WITH ('connector' = 'dirty', 'dirty.connector' = 'filesystem', 'path' = '%s', 'format' = 'csv')
+                """,
+                folder);
+
+        assertThat(sql.query("SELECT * FROM t WHERE zone = 'eu'"))
+                .containsExactlyInAnyOrder("+I[1, 1, a, eu, a.csv]", "+I[2, 2, c, eu, a.csv]");
+        assertThat(sql.query("SELECT * FROM t WHERE zone = 'asia'")).isEmpty();
         assertThat(
                         sql.db.rows(
-                                "SELECT SUBSTRING_INDEX(position, '/', -1), field_name FROM"
+                                "SELECT SUBSTRING_INDEX(position, '/', -3), dirty_data FROM"
                                         + " dirty_data"))
-                .containsExactlyInAnyOrder("a.csv:2|n", "a.json:2|d", "a.json:5|n");
+                .containsExactly("zone=eu/day=1/a.csv:2|x,b");
+        assertThat(sql.query("SELECT id FROM t"))
+                .containsExactlyInAnyOrder("+I[1]", "+I[2]", "+I[3]");
     }
 
     @Test

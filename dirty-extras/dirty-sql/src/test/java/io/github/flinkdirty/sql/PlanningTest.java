@@ -71,15 +71,16 @@ class PlanningTest {
                 source(
                         KAFKA,
                         "'format' = 'json', 'key.format' = 'raw'",
-                        "'key.format' is not supported"),
+                        "requires the declaration of one or more of key fields"),
                 source(
                         KAFKA,
                         "'format' = 'csv', 'dirty.skip-header' = 'true'",
                         "needs 'dirty.connector' = 'filesystem'"),
                 source(
                         KAFKA,
-                        "'format' = 'json', 'scan.watermark.idle-timeout' = '1 s'",
-                        "'scan.watermark.*' is not supported"),
+                        "'format' = 'json', 'scan.watermark.idle-timeout' = '1 s',"
+                                + " 'dirty.watermark-push-down' = 'false'",
+                        "'scan.watermark.*' needs"),
                 source("'connector' = 'dirty'", "'format' = 'json'", "dirty.connector"),
                 source(
                         "'connector' = 'dirty'",
@@ -97,12 +98,10 @@ class PlanningTest {
                         FORMAT,
                         "'dirty.format' = 'json', 'dirty.dirty-data.max-rows' = 'ten'",
                         "dirty-data.max-rows is 'ten'"),
-                Arguments.of(
-                        "(a INT, b INT) PARTITIONED BY (b) WITH (" + FILES + ", 'format' = 'csv')",
-                        "Partitioned tables are not supported"),
+                source(FILES, "'format' = 'csv', 'dirty.strict' = 'yes'", "dirty.strict"),
                 Arguments.of(
                         "(a INT PRIMARY KEY NOT ENFORCED) WITH (" + KAFKA + ", 'format' = 'json')",
-                        "cannot have a PRIMARY KEY"),
+                        "doesn't support defining PRIMARY KEY"),
                 Arguments.of(
                         "(a INT, f STRING METADATA FROM 'file.name') WITH ("
                                 + FILES

@@ -3,6 +3,7 @@ package io.github.flinkdirty.benchmarks;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,6 +19,16 @@ public final class Benchmarks {
     /** Prints {@code ratio NAME VALUE} for each comparison, and other figures as they come. */
     public static void main(String[] args) throws Exception {
         System.setProperty("test.log", Files.createTempFile("dirty-benchmarks", ".log").toString());
+        // The build puts the broker's jars beside this module.
+        Path jar =
+                Path.of(
+                        Benchmarks.class
+                                .getProtectionDomain()
+                                .getCodeSource()
+                                .getLocation()
+                                .toURI());
+        System.setProperty(
+                "kafka.lib", jar.resolveSibling("../../dirty-test-kafka/target/lib").toString());
         List<String> names = new ArrayList<>(List.of(args));
         Bench bench = new Bench(names.remove("--quick"));
 
@@ -30,6 +41,7 @@ public final class Benchmarks {
         all.put("limit-vs-none", GuardBenchmarks::limitVsNone);
         all.put("sink-vs-stock", SinkBenchmarks::sinkVsStock);
         all.put("sink-dirty-vs-row-by-row", SinkBenchmarks::sinkDirtyVsRowByRow);
+        all.put("sql-source-vs-stock", SqlBenchmarks::sourceVsStock);
         all.put("checkpoint-wait", FloodBenchmarks::checkpointWait);
         all.put("volume", FloodBenchmarks::volume);
         all.put("variety", FloodBenchmarks::variety);

@@ -32,10 +32,15 @@ final class TimedJob {
         StreamExecutionEnvironment env = new StreamExecutionEnvironment(Tasks.loopback());
         env.setParallelism(parallelism);
         steps.accept(env.fromSequence(1, records).map(new Stopwatch()));
-        JobExecutionResult result = CLUSTER.executeJobBlocking(env.getStreamGraph().getJobGraph());
+        JobExecutionResult result = execute(env);
         perSecond = records * 1e9 / (CLOSED.getThenReset() - OPENED.getThenReset());
         bytesPerRecord = (double) ALLOCATED.getAndSet(0) / records;
         dirty = (Long) result.getAllAccumulatorResults().getOrDefault("nErrors", 0L);
+    }
+
+    /** Runs a job that times itself. */
+    static JobExecutionResult execute(StreamExecutionEnvironment env) throws Exception {
+        return CLUSTER.executeJobBlocking(env.getStreamGraph().getJobGraph());
     }
 
     private static MiniCluster start() {

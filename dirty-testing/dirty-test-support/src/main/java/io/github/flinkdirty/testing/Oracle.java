@@ -104,7 +104,8 @@ public final class Oracle {
             case 1:
                 return concat(record, randomBytes(random));
             case 2:
-                return concat(record, good.apply(random));
+                byte[] between = random.nextBoolean() ? new byte[] {'\n'} : new byte[0];
+                return concat(concat(record, between), good.apply(random));
             case 3:
                 record[random.nextInt(record.length)] = (byte) random.nextInt();
                 return record;

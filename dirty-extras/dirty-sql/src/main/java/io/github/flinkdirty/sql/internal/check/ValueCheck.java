@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.flinkdirty.failure.BadRecordException;
 import java.io.Serializable;
+import java.time.temporal.ChronoField;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -106,7 +107,10 @@ interface ValueCheck extends Serializable {
             return Optional.of(
                     value -> {
                         TimestampData time = (TimestampData) requireNonNull(value);
-                        require(time.toInstant().getNano() % nanos == 0, path, fault);
+                        require(
+                                time.toInstant().get(ChronoField.NANO_OF_SECOND) % nanos == 0,
+                                path,
+                                fault);
                     });
         }
         if (!type.isAnyOf(LogicalTypeFamily.CHARACTER_STRING, LogicalTypeFamily.BINARY_STRING)) {

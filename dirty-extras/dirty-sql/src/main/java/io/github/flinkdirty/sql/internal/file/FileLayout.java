@@ -1,15 +1,18 @@
 package io.github.flinkdirty.sql.internal.file;
 
 import io.github.flinkdirty.failure.NoRestartException;
+import io.github.flinkdirty.internal.text.Lines;
 import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.commons.lang3.StringEscapeUtils;
 import org.apache.flink.connector.file.src.reader.StreamFormat;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.dataformat.csv.CsvSchema;
+import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.data.RowData;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +45,17 @@ public final class FileLayout implements Serializable {
         this.columns = List.copyOf(columns);
         this.skipHeader = skipHeader;
         this.dialect = format.equals("csv") ? dialectOf(formatOptions) : null;
+    }
+
+    /** Refuses a format whose files cannot be cut. */
+    public static void requireRecords(String format) {
+        if (Set.of("parquet", "orc", "avro").contains(format)) {
+            throw new ValidationException(
+                    "The bulk format '"
+                            + format
+                            + "' is not supported: its files cannot be read"
+                            + " a line at a time, so a bad row cannot be set aside.");
+        }
     }
 
     /** Whether an empty line may be a row: the empty cell of a table's only column. */
@@ -84,6 +98,16 @@ public final class FileLayout implements Serializable {
                             + shown(columns)
                             + ". Declare them in the order of the file.");
         }
+    }
+
+    /** For a reader that has no way to call a record dirty, but by giving it to a schema. */
+    byte[] requireWhole(byte[] record) {
+        if (record.length > Lines.MAX_BYTES) {
+            throw refusal(
+                    "It has a line of more than 16 MiB, which only the connector 'dirty' can set"
+                            + " aside.");
+        }
+        return record;
     }
 
     private NoRestartException refusal(@Nullable String reason) {

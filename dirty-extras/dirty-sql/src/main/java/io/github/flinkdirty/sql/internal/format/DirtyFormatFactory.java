@@ -32,7 +32,7 @@ import org.apache.flink.table.factories.SerializationFormatFactory;
 public final class DirtyFormatFactory
         implements DeserializationFormatFactory, SerializationFormatFactory {
 
-    private static final ConfigOption<String> FORMAT =
+    static final ConfigOption<String> FORMAT =
             ConfigOptions.key("format")
                     .stringType()
                     .noDefaultValue()
@@ -124,7 +124,7 @@ public final class DirtyFormatFactory
     }
 
     /** Those of the inner format, without their prefix. Refuses any that nobody would read. */
-    private Map<String, String> innerOptions(ReadableConfig formatOptions) {
+    Map<String, String> innerOptions(ReadableConfig formatOptions) {
         FactoryUtil.validateFactoryOptions(requiredOptions(), Set.of(STRICT), formatOptions);
         String prefix = formatOptions.get(FORMAT) + ".";
         Map<String, String> options = formatOptions.toMap();

@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.ReadableConfig;
@@ -58,7 +57,6 @@ final class WrappedTable {
                                     + " off only to restore a savepoint of format version 1.");
 
     private static final String OWN_PREFIX = "dirty.";
-    private static final Set<String> BULK_FORMATS = Set.of("parquet", "orc", "avro");
 
     private final DynamicTableFactory.Context context;
     private final ReadableConfig own;
@@ -119,12 +117,9 @@ final class WrappedTable {
                 !options.containsKey(valueFormatKey()),
                 "The connector 'dirty' wraps a connector that takes a format, but the table has no"
                         + " option 'format'.");
-        refuseIf(
-                readsFiles() && BULK_FORMATS.contains(formatName(valueFormatKey())),
-                "The bulk format '"
-                        + formatName(valueFormatKey())
-                        + "' is not supported: its files cannot be read"
-                        + " a line at a time, so a bad row cannot be set aside.");
+        if (readsFiles()) {
+            FileLayout.requireRecords(formatName(valueFormatKey()));
+        }
         refuseIf(
                 options.containsKey("key.format") && !readsKafka(),
                 "'key.format' needs 'dirty.connector' = 'kafka' or 'upsert-kafka'. Keep the"
