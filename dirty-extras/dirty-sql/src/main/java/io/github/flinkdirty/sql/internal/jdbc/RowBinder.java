@@ -1,5 +1,8 @@
 package io.github.flinkdirty.sql.internal.jdbc;
 
+import static java.time.format.DateTimeFormatter.ISO_LOCAL_DATE_TIME;
+import static java.time.format.DateTimeFormatter.ISO_LOCAL_TIME;
+
 import io.github.flinkdirty.jdbc.Binder;
 import java.io.Serializable;
 import java.sql.PreparedStatement;
@@ -40,7 +43,10 @@ final class RowBinder implements Binder<RowData> {
         }
     }
 
-    /** Dates and times go as java.time values, which the driver does not shift by a time zone. */
+    /**
+     * Dates and times go as text. The driver would shift a {@code java.sql} value by a time zone,
+     * and on MariaDB 10 it drops the fractions of a second from any other.
+     */
     private static Conversion conversionOf(RowType.RowField field) {
         switch (field.getType().getTypeRoot()) {
             case BOOLEAN:
@@ -59,11 +65,16 @@ final class RowBinder implements Binder<RowData> {
             case DECIMAL:
                 return value -> ((DecimalData) value).toBigDecimal();
             case DATE:
-                return value -> LocalDate.ofEpochDay((Integer) value);
+                return value -> LocalDate.ofEpochDay((Integer) value).toString();
             case TIME_WITHOUT_TIME_ZONE:
-                return value -> LocalTime.MIDNIGHT.plus(Duration.ofMillis((Integer) value));
+                return value ->
+                        ISO_LOCAL_TIME.format(
+                                LocalTime.MIDNIGHT.plus(Duration.ofMillis((Integer) value)));
             case TIMESTAMP_WITHOUT_TIME_ZONE:
-                return value -> ((TimestampData) value).toLocalDateTime();
+                return value ->
+                        ISO_LOCAL_DATE_TIME
+                                .format(((TimestampData) value).toLocalDateTime())
+                                .replace('T', ' ');
             default:
                 throw new ValidationException(
                         String.format(
