@@ -11,6 +11,7 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Properties;
 import java.util.StringJoiner;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +40,7 @@ public final class MysqlServer {
 
     /**
      * The server of this JVM's tests: the one at {@code DIRTY_TEST_MYSQL_URL}; else a container, if
-     * Docker runs; else a {@link Mysqld}.
+     * Docker runs; else a {@link Mysqld}. The last two may have {@link HostileDefaults}.
      */
     public static synchronized MysqlServer shared() {
         if (shared == null) {
@@ -47,9 +48,9 @@ public final class MysqlServer {
             if (url != null && !url.isBlank()) {
                 shared = at(url.strip());
             } else if (DockerClientFactory.instance().isDockerAvailable()) {
-                shared = inContainer();
+                shared = inContainer().asTheModuleWants();
             } else {
-                shared = Mysqld.launch().server();
+                shared = Mysqld.launch().server().asTheModuleWants();
             }
         }
         return shared;
@@ -58,7 +59,7 @@ public final class MysqlServer {
     /** The MariaDB of this JVM's tests. */
     public static synchronized MysqlServer sharedMariaDb() {
         if (sharedMariaDb == null) {
-            sharedMariaDb = Mysqld.launchMariaDb().server();
+            sharedMariaDb = Mysqld.launchMariaDb().server().asTheModuleWants();
         }
         return sharedMariaDb;
     }
@@ -77,7 +78,20 @@ public final class MysqlServer {
     }
 
     Connection connect(String database) throws SQLException {
-        return DriverManager.getConnection(url(host + ":" + port, database), user, password);
+        Properties properties = new Properties();
+        properties.setProperty("user", user);
+        properties.setProperty("password", password);
+        if (HostileDefaults.WANTED) {
+            properties.setProperty("sessionVariables", HostileDefaults.undo());
+        }
+        return DriverManager.getConnection(url(host + ":" + port, database), properties);
+    }
+
+    private MysqlServer asTheModuleWants() {
+        if (HostileDefaults.WANTED) {
+            HostileDefaults.impose(this);
+        }
+        return this;
     }
 
     /** The account is taken out of the URL, so that a test can try another. */

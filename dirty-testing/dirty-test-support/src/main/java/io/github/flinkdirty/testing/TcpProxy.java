@@ -15,17 +15,15 @@ import org.apache.flink.util.function.ThrowingRunnable;
 /** Stands between a client and a server on loopback, and cuts connections at chosen moments. */
 public final class TcpProxy implements AutoCloseable {
 
-    private final String host;
-    private final int serverPort;
     private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private final AtomicInteger cutsLeft = new AtomicInteger();
+    private volatile MysqlServer target;
     private volatile String trigger = "";
     private volatile boolean afterServerHasActed;
 
-    TcpProxy(String host, int serverPort) throws IOException {
-        this.host = host;
-        this.serverPort = serverPort;
+    TcpProxy(MysqlServer target) throws IOException {
+        this.target = target;
         inBackground(this::accept);
     }
 
@@ -56,6 +54,11 @@ public final class TcpProxy implements AutoCloseable {
         }
     }
 
+    /** New connections go to another server; those that are open stay where they are. */
+    void redirect(MysqlServer target) {
+        this.target = target;
+    }
+
     private void arm(String text, int times, boolean after) {
         trigger = text;
         afterServerHasActed = after;
@@ -65,7 +68,7 @@ public final class TcpProxy implements AutoCloseable {
     private void accept() throws IOException {
         while (!listener.isClosed()) {
             Socket client = listener.accept();
-            Socket server = new Socket(host, serverPort);
+            Socket server = new Socket(target.host, target.port);
             AtomicBoolean loseAnswer = new AtomicBoolean();
             inBackground(
                     () ->

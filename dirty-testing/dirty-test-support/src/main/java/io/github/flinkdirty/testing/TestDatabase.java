@@ -71,13 +71,29 @@ public final class TestDatabase implements AutoCloseable {
                         + URLEncoder.encode(password(), UTF_8));
     }
 
+    /**
+     * The URL with an account that may do anything in this database and is no administrator, so
+     * that {@code init_connect} and {@code read_only} apply to it.
+     */
+    public String urlWithOrdinaryAccount() {
+        return urlWith(ordinaryAccount());
+    }
+
+    /** Creates that account if need be, and returns its URL parameters. */
+    String ordinaryAccount() {
+        execute(
+                "CREATE USER IF NOT EXISTS " + name + " IDENTIFIED BY 'secret'",
+                "GRANT ALL ON " + name + ".* TO " + name);
+        return "user=" + name + "&password=secret";
+    }
+
     private static String append(String url, String parameters) {
         return url + (url.contains("?") ? "&" : "?") + parameters;
     }
 
     /** Starts a proxy in front of the server. */
     public TcpProxy proxy() throws IOException {
-        return new TcpProxy(server.host, server.port);
+        return new TcpProxy(server);
     }
 
     /** The options that send entries here, and more as pairs of short key and value. */
@@ -138,7 +154,7 @@ public final class TestDatabase implements AutoCloseable {
 
     @Override
     public void close() {
-        run("", "DROP DATABASE " + name);
+        run("", "DROP DATABASE " + name, "DROP USER IF EXISTS " + name);
     }
 
     private void run(String database, String... statements) {
