@@ -12,6 +12,9 @@ public interface Binder<T> extends Serializable {
      * Sets every parameter. It may be called more than once for a record. If it throws because of
      * the record, as on an unexpected null, the record is dirty; the classifier decides, as for a
      * function.
+     *
+     * <p>On MariaDB 10, MySQL's driver drops the fractions of a second from a time, unless it is
+     * set as text.
      */
     void bind(PreparedStatement statement, T record) throws SQLException;
 }

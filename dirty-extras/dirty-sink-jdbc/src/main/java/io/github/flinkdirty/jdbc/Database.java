@@ -36,6 +36,7 @@ final class Database implements Serializable {
             throw SqlErrors.withoutPasswords(e, url);
         }
         try {
+            MysqlSession.prepare(connection);
             connection.setAutoCommit(false);
             return connection;
         } catch (SQLException e) {

@@ -61,11 +61,12 @@ public final class IsolatingJdbcSink<T> extends IsolatingSink<T> {
     protected BatchWriter<T> createBatchWriter(WriterInitContext context) throws IOException {
         JdbcDrivers.releaseWith(context.getUserCodeClassLoader());
         try {
-            return new JdbcBatchWriter<>(
-                    database,
-                    statements,
-                    classifier,
-                    context.getUserCodeClassLoader().asClassLoader());
+            return new PrimaryFollower<>(
+                    new JdbcBatchWriter<>(
+                            database,
+                            statements,
+                            classifier,
+                            context.getUserCodeClassLoader().asClassLoader()));
         } catch (SQLException e) {
             throw new IOException("Could not connect to " + database + ": " + e.getMessage(), e);
         }

@@ -39,7 +39,7 @@ class MysqlSinkTest extends SinkJobs {
 
     @BeforeEach
     void createTable() {
-        db.execute("CREATE TABLE t (arrival SERIAL, n INT, s VARCHAR(3))");
+        db.execute("CREATE TABLE t (arrival SERIAL, n INT, s VARCHAR(3), KEY (n))");
     }
 
     @ParameterizedTest
@@ -272,7 +272,9 @@ class MysqlSinkTest extends SinkJobs {
                                         sink(
                                                 db.urlWithAccount()
                                                         + Objects.toString(urlOption, ""),
-                                                sql),
+                                                sql,
+                                                "retry-time",
+                                                "100"),
                                         numbered(3, n -> "ok")));
         assertThat(Causes.root(failure).getMessage()).containsPattern("(?i)" + reason);
         assertThat(dirty()).isEmpty();

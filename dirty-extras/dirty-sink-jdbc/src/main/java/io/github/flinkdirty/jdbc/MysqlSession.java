@@ -1,0 +1,60 @@
+package io.github.flinkdirty.jdbc;
+
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What the sink needs of a session on MySQL or MariaDB, whatever the server's defaults. All else,
+ * such as the time zone, the isolation and the other SQL modes, gives the user's statement its
+ * meaning and is left as it is.
+ */
+final class MysqlSession {
+
+    private static final Logger LOG = LoggerFactory.getLogger(IsolatingJdbcSink.class);
+
+    private static final List<String> SETTINGS =
+            List.of(
+                    // Else the server changes a bad value to fit, and no row is ever rejected.
+                    "sql_mode = CONCAT_WS(',', NULLIF(@@sql_mode, ''), 'STRICT_TRANS_TABLES')",
+                    // A commit or rollback must not close the connection.
+                    "completion_type = 'NO_CHAIN'",
+                    // The column, the row and some kinds of error are read from the message.
+                    "lc_messages = 'en_US'",
+                    // These would shorten or refuse what the driver reads about a table.
+                    "sql_select_limit = 18446744073709551615",
+                    "sql_big_selects = 1");
+
+    private static final int UNKNOWN_VARIABLE = 1193;
+
+    private MysqlSession() {}
+
+    /** Does nothing on another kind of database. */
+    static void prepare(Connection connection) throws SQLException {
+        DatabaseMetaData server = connection.getMetaData();
+        if (!Set.of("MySQL", "MariaDB").contains(server.getDatabaseProductName())) {
+            return;
+        }
+        for (String setting : SETTINGS) {
+            try (Statement statement = connection.createStatement()) {
+                statement.execute("SET " + setting);
+            } catch (SQLException e) {
+                // Other servers speak MySQL's protocol, and lack some of its variables.
+                if (e.getErrorCode() != UNKNOWN_VARIABLE) {
+                    throw e;
+                }
+            }
+        }
+        if (server.getDatabaseProductVersion().startsWith("5.5.5-")) {
+            LOG.warn(
+                    "MySQL's driver takes this MariaDB for MySQL 5.5, and drops the fractions of a"
+                        + " second from times. A binder must set them with setString, as the"
+                        + " connector 'dirty-jdbc' does, or the URL must name MariaDB's driver.");
+        }
+    }
+}
