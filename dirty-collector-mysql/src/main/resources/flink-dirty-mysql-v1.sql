@@ -67,14 +67,25 @@ SELECT
   w.operator_name,
   CONCAT(
     IF(e.payload_kind = 'withheld', '[withheld]', ''),
-    IF(CAST(CONVERT(e.payload USING utf8mb4) AS BINARY) = e.payload,
-       CONVERT(e.payload USING utf8mb4),
-       CONCAT('0x', HEX(e.payload))),
-    IF(e.payload_size > LENGTH(e.payload), CONCAT('...[cut from ', e.payload_size, ' bytes]'), '')
+    -- Is it UTF-8? In an INSERT ... SELECT, MariaDB fails on converting bytes that are not, so it
+    -- first looks for a byte above 7F outside a valid sequence. Only MariaDB reads that comment.
+    IF(/*M! e.payload NOT REGEXP REPLACE(
+         '(?:[%C2-%DF]|%E0[%A0-%BF]|[%E1-%EC%EE%EF][%80-%BF]|%ED[%80-%9F]'
+         '|(?:%F0[%90-%BF]|[%F1-%F3][%80-%BF]|%F4[%80-%8F])[%80-%BF])[%80-%BF](*SKIP)(*FAIL)'
+         '|[%80-%FF]', '%', CONCAT(CHAR(92), 'x')) AND */
+       CAST(CONVERT(e.payload USING utf8mb4) AS BINARY) = e.payload,
+       CONCAT(
+         CONVERT(e.payload USING utf8mb4),
+         IF(e.payload_size > LENGTH(e.payload), CONCAT('...[cut from ', e.payload_size, ' bytes]'), '')),
+       -- Hex doubles the size, and a result above max_allowed_packet would be NULL.
+       CONCAT(
+         '0x', HEX(LEFT(e.payload, 32000)),
+         IF(e.payload_size > LEAST(LENGTH(e.payload), 32000),
+            CONCAT('...[cut from ', e.payload_size, ' bytes]'), '')))
   ) COLLATE utf8mb4_general_ci AS dirty_data,
   CONCAT(e.message, IFNULL(c.stack_trace, '')) AS error_message,
   e.field_name,
-  FROM_UNIXTIME(e.created_ms / 1000) AS create_time,
+  FROM_UNIXTIME(e.created_ms * 0.0010) AS create_time,
   e.stage,
   e.source_position AS position,
   c.exception_class,

@@ -2,7 +2,6 @@ package io.github.flinkdirty.mysql;
 
 import io.github.flinkdirty.entry.DirtyDataEntry;
 import io.github.flinkdirty.mysql.internal.Schema;
-import io.github.flinkdirty.mysql.internal.Sql;
 import io.github.flinkdirty.mysql.internal.Tables;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -16,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes into a table with ChunJun's seven columns. It has no key, so a batch is a transaction. */
 final class ChunJunStore implements EntryStore {
 
+    /** The session's zone is UTC too. */
     private static final DateTimeFormatter UTC_TIME =
             DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss.SSS").withZone(ZoneOffset.UTC);
 
@@ -26,7 +26,6 @@ final class ChunJunStore implements EntryStore {
         columns = TextColumn.allOf(connection, tables);
         insert =
                 new MultiRowInsert(
-                        connection,
                         "INSERT INTO "
                                 + tables.main()
                                 + " ("
@@ -38,29 +37,32 @@ final class ChunJunStore implements EntryStore {
     }
 
     @Override
-    public void insert(Connection connection, List<DirtyDataEntry> batch) throws SQLException {
+    public void insert(Connection connection, PacketLimit limit, List<DirtyDataEntry> batch)
+            throws SQLException {
         List<@Nullable Object[]> rows = new ArrayList<>(batch.size());
         for (DirtyDataEntry entry : batch) {
             rows.add(
                     new @Nullable Object[] {
                         fit("job_id", entry.getJobId()), fit("job_name", entry.getJobName()),
                                 fit("operator_name", entry.getOperatorName()),
-                        fit("dirty_data", entry.getDirtyContent()),
-                                fit("error_message", entry.getErrorMessage()),
+                        fit("dirty_data", entry.getDirtyContent(), limit.payloadBytes(entry)),
+                                fit("error_message", limit.message(entry) + limit.trace(entry)),
                                 fit("field_name", entry.getFieldName()),
                         UTC_TIME.format(entry.getCreateTime())
                     });
         }
-        // In UTC no hour is ambiguous, and neither the JVM's zone nor the server's has a say.
-        Sql.update(connection, "SET time_zone = '+00:00'");
         // If this throws, the pool rolls back when it gets the connection back.
         connection.setAutoCommit(false);
-        insert.execute(connection, rows);
+        insert.execute(connection, limit, rows);
         connection.commit();
     }
 
     private @Nullable String fit(String column, @Nullable String value) {
+        return fit(column, value, Integer.MAX_VALUE);
+    }
+
+    private @Nullable String fit(String column, @Nullable String value, int maxBytes) {
         TextColumn limits = columns.get(column);
-        return value == null || limits == null ? value : limits.fit(value);
+        return value == null || limits == null ? value : limits.fit(value, maxBytes);
     }
 }

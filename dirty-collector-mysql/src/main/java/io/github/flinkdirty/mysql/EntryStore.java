@@ -9,7 +9,8 @@ import java.util.List;
 interface EntryStore {
 
     /** Returns once the batch is committed. It is atomic or idempotent. */
-    void insert(Connection connection, List<DirtyDataEntry> batch) throws SQLException;
+    void insert(Connection connection, PacketLimit limit, List<DirtyDataEntry> batch)
+            throws SQLException;
 
     /** Notes that the job stops on a limit, if the layout has a place for that. */
     default void recordLimitReached(Connection connection, String reason) throws SQLException {}

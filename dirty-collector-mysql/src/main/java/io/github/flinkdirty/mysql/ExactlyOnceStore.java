@@ -34,9 +34,8 @@ final class ExactlyOnceStore implements EntryStore {
                         + " (writer_id, seq, epoch, cause_id, created_ms, stage, field_name,"
                         + " source_position, message, payload, payload_kind, payload_size, fatal)";
         // Not INSERT IGNORE, which would also turn a value that does not fit into a silent cut.
-        causes = new MultiRowInsert(connection, intoCause, 3, " ON DUPLICATE KEY UPDATE id = id");
-        entries =
-                new MultiRowInsert(connection, intoEntry, 13, " ON DUPLICATE KEY UPDATE seq = seq");
+        causes = new MultiRowInsert(intoCause, 3, " ON DUPLICATE KEY UPDATE id = id");
+        entries = new MultiRowInsert(intoEntry, 13, " ON DUPLICATE KEY UPDATE seq = seq");
         repeated = new RepeatedFailures(tables);
         causes.rehearse(connection);
         entries.rehearse(connection);
@@ -44,7 +43,8 @@ final class ExactlyOnceStore implements EntryStore {
     }
 
     @Override
-    public void insert(Connection connection, List<DirtyDataEntry> batch) throws SQLException {
+    public void insert(Connection connection, PacketLimit limit, List<DirtyDataEntry> batch)
+            throws SQLException {
         if (!writer.confirm(connection)) {
             storedCauses.clear();
         }
@@ -55,20 +55,20 @@ final class ExactlyOnceStore implements EntryStore {
             if (storedCauses.get(cause.getFingerprint()) == null) {
                 newCauses.computeIfAbsent(
                         cause.getFingerprint(),
-                        id -> new Object[] {id, cause.getExceptionClass(), cause.getStackTrace()});
+                        id -> new Object[] {id, cause.getExceptionClass(), limit.trace(entry)});
             }
         }
-        causes.execute(connection, new ArrayList<>(newCauses.values()));
+        causes.execute(connection, limit, new ArrayList<>(newCauses.values()));
         newCauses.keySet().forEach(id -> storedCauses.put(id, true));
 
         List<@Nullable Object[]> rows = new ArrayList<>(batch.size());
-        for (DirtyDataEntry entry : repeated.storeInPlace(connection, batch)) {
-            rows.add(rowOf(entry));
+        for (DirtyDataEntry entry : repeated.storeInPlace(connection, limit, batch)) {
+            rows.add(rowOf(entry, limit));
         }
-        entries.execute(connection, rows);
+        entries.execute(connection, limit, rows);
     }
 
-    private @Nullable Object[] rowOf(DirtyDataEntry entry) {
+    private @Nullable Object[] rowOf(DirtyDataEntry entry, PacketLimit limit) {
         return new @Nullable Object[] {
             writer.id(),
             entry.getSequence(),
@@ -78,8 +78,8 @@ final class ExactlyOnceStore implements EntryStore {
             entry.getStage(),
             entry.getFieldName(),
             entry.getPosition(),
-            entry.getMessage(),
-            entry.getPayload(),
+            limit.message(entry),
+            limit.payload(entry),
             entry.getPayloadKind().name().toLowerCase(Locale.ROOT),
             entry.getPayloadSize(),
             entry.isFatal()

@@ -23,18 +23,12 @@ final class MultiRowInsert {
     private final String head;
     private final int columns;
     private final String tail;
-    private final long maxBytes;
 
     /** The statement is {@code head}, then the values, then {@code tail}. */
-    MultiRowInsert(Connection connection, String head, int columns, String tail)
-            throws SQLException {
+    MultiRowInsert(String head, int columns, String tail) {
         this.head = head;
         this.columns = columns;
         this.tail = tail;
-        long packet =
-                Sql.query(connection, "SELECT @@max_allowed_packet", result -> result.getLong(1))
-                        .get(0);
-        this.maxBytes = Math.min(LARGEST_STATEMENT_BYTES, packet - STATEMENT_OVERHEAD_BYTES);
     }
 
     /** Inserts no row, but fails as an insert would: for a missing column or grant. */
@@ -44,7 +38,9 @@ final class MultiRowInsert {
                 head + " SELECT " + Sql.repeat("NULL", columns) + " FROM DUAL WHERE FALSE" + tail);
     }
 
-    void execute(Connection connection, List<@Nullable Object[]> rows) throws SQLException {
+    void execute(Connection connection, PacketLimit limit, List<@Nullable Object[]> rows)
+            throws SQLException {
+        long maxBytes = Math.min(LARGEST_STATEMENT_BYTES, limit.bytes - STATEMENT_OVERHEAD_BYTES);
         List<@Nullable Object> values = new ArrayList<>();
         int rowCount = 0;
         long bytes = 0;
@@ -85,7 +81,7 @@ final class MultiRowInsert {
             if (value instanceof byte[]) {
                 bytes += 2L * ((byte[]) value).length;
             } else if (value instanceof String) {
-                bytes += 3L * ((String) value).length();
+                bytes += (long) PacketLimit.CHAR_BYTES * ((String) value).length();
             }
         }
         return bytes;

@@ -54,8 +54,8 @@ public final class MysqlDirtyDataCollector extends DirtyDataCollector {
         JdbcDrivers.releaseWith(subtask.task().userCode());
         pool = requireNonNull(options).openPool();
         if (store == null) {
-            try (Connection connection = pool.connection()) {
-                store = openStore(connection, options.tables(connection), subtask);
+            try {
+                store = pool.call(connection -> openStore(connection, subtask));
             } catch (SQLException e) {
                 throw unavailable(e);
             }
@@ -69,8 +69,8 @@ public final class MysqlDirtyDataCollector extends DirtyDataCollector {
 
     @Override
     protected void consume(List<DirtyDataEntry> batch) throws IOException, SQLException {
-        try (Connection connection = requireNonNull(pool).connection()) {
-            requireNonNull(store).insert(connection, batch);
+        try {
+            insert(requireNonNull(pool), requireNonNull(store), batch);
         } catch (SQLException e) {
             if (SqlErrors.isAboutData(e)) {
                 throw e;
@@ -85,16 +85,32 @@ public final class MysqlDirtyDataCollector extends DirtyDataCollector {
         try (SharedPool closing = pool) {
             pool = null;
             Optional<String> limit = getContext().getLimitReached();
-            if (closing != null && store != null && limit.isPresent()) {
-                try (Connection connection = closing.connection()) {
-                    store.recordLimitReached(connection, limit.get());
-                }
+            EntryStore opened = store;
+            if (closing != null && opened != null && limit.isPresent()) {
+                closing.run(connection -> opened.recordLimitReached(connection, limit.get()));
             }
         }
     }
 
-    private EntryStore openStore(Connection connection, Tables tables, Subtask subtask)
+    private static void insert(SharedPool pool, EntryStore store, List<DirtyDataEntry> batch)
             throws SQLException {
+        try {
+            pool.run(connection -> store.insert(connection, PacketLimit.of(connection), batch));
+        } catch (SQLException e) {
+            if (!PacketLimit.isExceeded(e)) {
+                throw e;
+            }
+            // The driver does not tell beforehand whether the server will prepare a statement, and
+            // a payload that can be stored whole must not be cut on a guess.
+            pool.run(
+                    connection ->
+                            store.insert(
+                                    connection, PacketLimit.of(connection).withEscaping(), batch));
+        }
+    }
+
+    private EntryStore openStore(Connection connection, Subtask subtask) throws SQLException {
+        Tables tables = requireNonNull(options).tables(connection);
         Schema.Layout layout = Schema.inspect(connection, tables);
         if (layout == Schema.Layout.CHUNJUN) {
             return new ChunJunStore(connection, tables);

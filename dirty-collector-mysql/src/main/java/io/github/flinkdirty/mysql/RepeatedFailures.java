@@ -30,7 +30,8 @@ final class RepeatedFailures {
     }
 
     /** Returns the entries that need a row of their own. Running it twice changes nothing. */
-    List<DirtyDataEntry> storeInPlace(Connection connection, List<DirtyDataEntry> batch)
+    List<DirtyDataEntry> storeInPlace(
+            Connection connection, PacketLimit limit, List<DirtyDataEntry> batch)
             throws SQLException {
         if (batch.stream().allMatch(entry -> entry.getReplayTicket() == null)) {
             return batch;
@@ -41,7 +42,8 @@ final class RepeatedFailures {
         for (DirtyDataEntry entry : batch) {
             Optional<ReplayTicket> ticket =
                     Optional.ofNullable(entry.getReplayTicket()).flatMap(ReplayTicket::parse);
-            if (ticket.isEmpty() || !update(connection, ticket.get(), entry)) {
+            if (ticket.isEmpty()
+                    || !update(connection, ticket.get(), entry, limit.message(entry))) {
                 fresh.add(entry);
             }
         }
@@ -51,7 +53,8 @@ final class RepeatedFailures {
     }
 
     /** Finds nothing if the entry was purged meanwhile, or was read from another table. */
-    private boolean update(Connection connection, ReplayTicket ticket, DirtyDataEntry entry)
+    private boolean update(
+            Connection connection, ReplayTicket ticket, DirtyDataEntry entry, String message)
             throws SQLException {
         return Sql.update(
                         connection,
@@ -59,7 +62,7 @@ final class RepeatedFailures {
                         entry.getCause().getFingerprint(),
                         entry.getStage(),
                         entry.getFieldName(),
-                        entry.getMessage(),
+                        message,
                         ticket.failedReplays + 1,
                         ticket.writer,
                         ticket.seq,

@@ -47,14 +47,15 @@ final class TextColumn {
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
-    /** Escapes what the character set lacks, and cuts with a mark. */
-    String fit(String value) {
+    /** Escapes what the character set lacks, and cuts with a mark to the column or the room. */
+    String fit(String value, int roomBytes) {
+        int bytes = Math.min(maxBytes, roomBytes);
         String text = value.codePoints().allMatch(canHold) ? value : escape(value);
         int chars = maxChars;
-        if (3L * text.length() > maxBytes) {
+        if (3L * text.length() > bytes) {
             // Bytes are counted in UTF-8, which needs no fewer than latin1 or gbk.
             byte[] utf8 = text.getBytes(UTF_8);
-            chars = Math.min(chars, new String(Texts.cutUtf8(utf8, maxBytes), UTF_8).length());
+            chars = Math.min(chars, new String(Texts.cutUtf8(utf8, bytes), UTF_8).length());
         }
         return Texts.cut(text, chars);
     }

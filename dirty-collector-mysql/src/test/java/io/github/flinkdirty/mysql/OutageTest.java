@@ -14,11 +14,13 @@ import io.github.flinkdirty.testing.LogCapture;
 import io.github.flinkdirty.testing.Mysqld;
 import io.github.flinkdirty.testing.Options;
 import io.github.flinkdirty.testing.Programs;
+import io.github.flinkdirty.testing.Switchover;
 import io.github.flinkdirty.testing.TcpProxy;
 import io.github.flinkdirty.testing.TestDatabase;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
@@ -109,15 +111,52 @@ class OutageTest {
     }
 
     @Test
-    void batchIsSplitToFitThePacketLimitAndAnEntryThatCannotFitFailsAlone() {
-        try (DirtyManager manager = open(db, "max-collect-failed-rows", "2")) {
+    void batchIsSplitToFitThePacketLimit() {
+        try (DirtyManager manager = open(db)) {
             for (int i = 0; i < 20; i++) {
-                manager.collect(i + "x".repeat(i == 7 ? 2_000_000 : 100_000), null, null);
+                manager.collect(i + "x".repeat(100_000), null, null);
             }
-            manager.flush();
-            assertThat(manager.getFailedConsumedMetric().getLocalValue()).isOne();
         }
-        assertThat(db.count("dirty_data")).isEqualTo(19);
+        assertThat(db.count("dirty_data WHERE LENGTH(payload) > 100000")).isEqualTo(20);
+    }
+
+    @Test
+    void demotedPrimaryIsLeftByTwoSubtasksThatShareThePool() throws Exception {
+        try (Switchover cluster = new Switchover(mysqld)) {
+            Map<String, String> options =
+                    Options.of(
+                            "output-type", "mysql", "jdbc.url", cluster.url(), "retry-time", "5 s");
+            try (DirtyManager first = open("parse", options);
+                    DirtyManager second = open("parse", options)) {
+                collect(first, 0, 10);
+                first.flush();
+                cluster.demote();
+                // The second keeps the pool open while the first starts over.
+                collect(first, 10, 20);
+                first.flush();
+                collect(second, 20, 30);
+                second.flush();
+            }
+            assertEachOnce(cluster.firstPrimary(), 10);
+            assertEachOnce(cluster.secondPrimary(), 30);
+        }
+    }
+
+    @Test
+    void restartAfterADemotionReachesTheNewPrimary() throws Exception {
+        try (Switchover cluster = new Switchover(mysqld)) {
+            Map<String, String> options =
+                    Options.of("output-type", "mysql", "jdbc.url", cluster.url());
+            try (DirtyManager idle = open("idle", options)) {
+                cluster.demote();
+                assertThatThrownBy(() -> open("parse", options)).hasMessageContaining("read-only");
+                try (DirtyManager restarted = open("parse", options)) {
+                    collect(restarted, 0, 10);
+                }
+                collect(idle, 10, 20);
+            }
+            assertEachOnce(cluster.secondPrimary(), 20);
+        }
     }
 
     @Test

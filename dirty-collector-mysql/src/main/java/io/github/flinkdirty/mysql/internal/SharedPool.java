@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 
@@ -19,6 +20,16 @@ import java.util.concurrent.locks.ReentrantLock;
  * closed with its last share.
  */
 public final class SharedPool implements AutoCloseable {
+
+    /** What is done with a connection. A transaction that it leaves open is rolled back. */
+    public interface Work<T> {
+        T apply(Connection connection) throws SQLException;
+    }
+
+    /** Work without a result. */
+    public interface Action {
+        void apply(Connection connection) throws SQLException;
+    }
 
     private static final int MAX_CONNECTIONS = 4;
     private static final long SHORTEST_TIMEOUT_MILLIS = 250;
@@ -56,13 +67,31 @@ public final class SharedPool implements AutoCloseable {
         }
     }
 
-    /** The first call starts the pool, and fails at once with the server's reason if it cannot. */
-    public Connection connection() throws SQLException {
-        try {
-            return pool.source.isRunning() ? pool.source.getConnection() : pool.start();
+    /**
+     * Lends a connection to the work. The first call starts the pool, and fails at once with the
+     * server's reason if it cannot.
+     */
+    public <T> T call(Work<T> work) throws SQLException {
+        Connection connection = borrow();
+        try (connection) {
+            return work.apply(connection);
         } catch (SQLException e) {
-            throw SqlErrors.withoutPasswords(e, pool.source.getJdbcUrl());
+            if (!SqlErrors.isAboutData(e)) {
+                // The server may be a demoted primary, whose connections stay open and pass every
+                // check. Only new ones reach the server that has taken its address.
+                pool.source.getHikariPoolMXBean().softEvictConnections();
+            }
+            throw e;
         }
+    }
+
+    /** As {@link #call}, without a result. */
+    public void run(Action action) throws SQLException {
+        call(
+                connection -> {
+                    action.apply(connection);
+                    return true;
+                });
     }
 
     @Override
@@ -74,6 +103,14 @@ public final class SharedPool implements AutoCloseable {
             POOLS.remove(key);
         }
         pool.source.close();
+    }
+
+    private Connection borrow() throws SQLException {
+        try {
+            return pool.source.isRunning() ? pool.source.getConnection() : pool.start();
+        } catch (SQLException e) {
+            throw SqlErrors.withoutPasswords(e, pool.source.getJdbcUrl());
+        }
     }
 
     private static HikariDataSource configure(
@@ -94,14 +131,13 @@ public final class SharedPool implements AutoCloseable {
         source.setMinimumIdle(0);
         source.setIdleTimeout(TimeUnit.SECONDS.toMillis(30));
 
-        // Whatever the URL says: with another encoding, text would be stored with question marks.
-        source.addDataSourceProperty("characterEncoding", "UTF-8");
-
         long millis = Math.max(SHORTEST_TIMEOUT_MILLIS, timeout.toMillis());
         source.setConnectionTimeout(millis);
         source.setValidationTimeout(Math.min(millis, source.getValidationTimeout()));
-        source.setDataSourceProperties(
-                DriverDefaults.of(url, Duration.ofMillis(millis), PREPARE_ONCE));
+        Properties properties = DriverDefaults.of(url, Duration.ofMillis(millis), PREPARE_ONCE);
+        properties.putAll(SessionSettings.driverProperties(url));
+        source.setDataSourceProperties(properties);
+        source.setTransactionIsolation(Integer.toString(SessionSettings.ISOLATION));
         source.setThreadFactory(
                 work -> {
                     // The pool may outlive the job that started it, and must not pin that job's

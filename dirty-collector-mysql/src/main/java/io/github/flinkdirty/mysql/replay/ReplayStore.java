@@ -226,8 +226,8 @@ final class ReplayStore implements AutoCloseable {
     }
 
     private <T> T run(Work<T> work) throws IOException {
-        try (Connection connection = pool.connection()) {
-            return work.apply(connection, options.tables(connection));
+        try {
+            return pool.call(connection -> work.apply(connection, options.tables(connection)));
         } catch (SQLException e) {
             String reason = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
             throw new IOException("Cannot replay from " + options.server() + ": " + reason, e);

@@ -21,7 +21,8 @@ public final class DriverDefaults {
             setTimeouts(properties, timeout.toMillis());
             properties.setProperty("rewriteBatchedStatements", "true");
             // Saves asking the server before each statement whether the session is read-only.
-            properties.setProperty("useLocalSessionState", "true");
+            // So would useLocalSessionState, with which the driver takes autocommit to be on.
+            properties.setProperty("readOnlyPropagatesToServer", "false");
         }
         properties.keySet().removeIf(key -> url.contains(key + "="));
         return properties;

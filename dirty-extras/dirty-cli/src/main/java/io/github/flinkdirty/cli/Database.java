@@ -1,6 +1,7 @@
 package io.github.flinkdirty.cli;
 
 import io.github.flinkdirty.internal.jdbc.SqlErrors;
+import io.github.flinkdirty.mysql.internal.SessionSettings;
 import io.github.flinkdirty.mysql.internal.Tables;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -54,7 +55,7 @@ final class Database {
                             + chosen
                             + "'. Expected jdbc:mysql://HOST:PORT/DATABASE, for MariaDB too.");
         }
-        Properties properties = new Properties();
+        Properties properties = SessionSettings.driverProperties(chosen);
         Optional.ofNullable(user)
                 .or(() -> terminal.variable("DIRTY_USER"))
                 .ifPresent(name -> properties.setProperty("user", name));
@@ -65,7 +66,9 @@ final class Database {
             properties.setProperty("connectTimeout", "10000");
         }
         try {
-            return DriverManager.getConnection(chosen, properties);
+            Connection connection = DriverManager.getConnection(chosen, properties);
+            connection.setTransactionIsolation(SessionSettings.ISOLATION);
+            return connection;
         } catch (SQLException thrown) {
             SQLException e = SqlErrors.withoutPasswords(thrown, chosen);
             String reason = String.valueOf(e.getMessage()).lines().findFirst().orElse("");

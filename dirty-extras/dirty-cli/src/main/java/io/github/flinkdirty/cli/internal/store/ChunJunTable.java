@@ -39,11 +39,9 @@ final class ChunJunTable implements Store {
     private final Connection connection;
     private final Tables tables;
 
-    ChunJunTable(Connection connection, Tables tables) throws SQLException {
+    ChunJunTable(Connection connection, Tables tables) {
         this.connection = connection;
         this.tables = tables;
-        // In UTC no hour is ambiguous.
-        Sql.update(connection, "SET time_zone = '+00:00'");
     }
 
     @Override
