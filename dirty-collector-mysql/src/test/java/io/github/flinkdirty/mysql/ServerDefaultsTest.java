@@ -100,7 +100,7 @@ class ServerDefaultsTest {
                                     db,
                                     "sessionVariables=@team='a%2Bb',autocommit=0&useAffectedRows=true"));
             try (SharedPool pool = new MysqlOptions(config).openPool()) {
-                String query = "SELECT CONCAT(@team, ' ', @@autocommit)";
+                String query = "SELECT CONCAT(@team, ' ', @@autocommit + 0)";
                 assertThat(pool.<List<String>>call(c -> Sql.query(c, query, r -> r.getString(1))))
                         .containsExactly("a+b 1");
                 db.execute("CREATE TABLE t AS SELECT 1 AS n");

@@ -1,12 +1,8 @@
 package io.github.flinkdirty.mysql.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.net.URLDecoder;
+import io.github.flinkdirty.internal.jdbc.DriverDefaults;
 import java.sql.Connection;
 import java.util.Properties;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * What our statements count on in every connection to the entry tables, whatever the server's
@@ -44,16 +40,12 @@ public final class SessionSettings {
                     "max_sort_length=1024",
                     "div_precision_increment=4");
 
-    private static final Pattern URL_VARIABLES = Pattern.compile("[?&]sessionVariables=([^&]*)");
-
     private SessionSettings() {}
 
     /** The driver lets these override the URL. The URL's other session variables are kept. */
     public static Properties driverProperties(String url) {
-        Matcher own = URL_VARIABLES.matcher(url);
-        String first = own.find() ? URLDecoder.decode(own.group(1), UTF_8) + "," : "";
         Properties properties = new Properties();
-        properties.setProperty("sessionVariables", first + VARIABLES);
+        DriverDefaults.setSessionVariables(properties, url, VARIABLES);
         // The cache may hold the sql_mode of somebody else's connection to this URL.
         properties.setProperty("cacheServerConfiguration", "false");
         // With another encoding, text would be stored or read with question marks.

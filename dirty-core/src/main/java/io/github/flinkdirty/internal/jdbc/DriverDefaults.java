@@ -1,11 +1,19 @@
 package io.github.flinkdirty.internal.jdbc;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLDecoder;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The connection properties that we set, so that a URL needs no parameters. */
 public final class DriverDefaults {
+
+    private static final Pattern SESSION_VARIABLES =
+            Pattern.compile("[?&]sessionVariables=([^&]*)");
 
     private DriverDefaults() {}
 
@@ -26,6 +34,16 @@ public final class DriverDefaults {
         }
         properties.keySet().removeIf(key -> url.contains(key + "="));
         return properties;
+    }
+
+    /**
+     * Has Connector/J set variables, such as {@code a=1,b=2}, as it connects. The property replaces
+     * the URL's parameter, so it repeats the URL's own variables before these.
+     */
+    public static void setSessionVariables(Properties properties, String url, String variables) {
+        Matcher own = SESSION_VARIABLES.matcher(url);
+        String first = own.find() ? URLDecoder.decode(own.group(1), UTF_8) + "," : "";
+        properties.setProperty("sessionVariables", first + variables);
     }
 
     private static void setTimeouts(Properties properties, long inTheDriversUnit) {

@@ -8,7 +8,9 @@ import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.ServiceLoader;
 
@@ -20,28 +22,40 @@ final class Database implements Serializable {
     private final String url;
     private final Properties credentials;
     private final Duration timeout;
+    private final List<String> statements;
 
-    Database(String url, Properties credentials, Duration timeout) {
+    Database(String url, Properties credentials, Duration timeout, String... statements) {
         this.url = url;
         this.credentials = (Properties) credentials.clone();
         this.timeout = timeout;
+        this.statements = List.of(statements);
     }
 
     /** Returns a connection with time-outs and without autocommit. */
     Connection connect(ClassLoader userCode) throws SQLException {
-        Connection connection;
+        Properties properties = properties();
+        Connection connection = open(userCode, properties);
         try {
-            connection = driver(userCode).connect(url, properties());
-        } catch (SQLException e) {
-            throw SqlErrors.withoutPasswords(e, url);
-        }
-        try {
+            Optional<String> escaping = MysqlSession.escapingToRestore(connection, statements);
+            if (escaping.isPresent()) {
+                connection.close();
+                DriverDefaults.setSessionVariables(properties, url, escaping.get());
+                connection = open(userCode, properties);
+            }
             MysqlSession.prepare(connection);
             connection.setAutoCommit(false);
             return connection;
         } catch (SQLException e) {
             connection.close();
             throw e;
+        }
+    }
+
+    private Connection open(ClassLoader userCode, Properties properties) throws SQLException {
+        try {
+            return driver(userCode).connect(url, properties);
+        } catch (SQLException e) {
+            throw SqlErrors.withoutPasswords(e, url);
         }
     }
 

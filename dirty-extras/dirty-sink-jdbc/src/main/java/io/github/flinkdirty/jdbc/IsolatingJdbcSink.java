@@ -46,7 +46,8 @@ public final class IsolatingJdbcSink<T> extends IsolatingSink<T> {
                 new Database(
                         builder.url,
                         builder.credentials,
-                        builder.dirty.getConfig().get(DirtyOptions.STORE_TIMEOUT));
+                        builder.dirty.getConfig().get(DirtyOptions.STORE_TIMEOUT),
+                        builder.statements.stream().map(each -> each.sql).toArray(String[]::new));
         this.statements = List.copyOf(builder.statements);
         this.classifier = builder.dirty.getClassifier().orElseGet(ErrorClassifier::standard);
         this.recordType = builder.recordType;

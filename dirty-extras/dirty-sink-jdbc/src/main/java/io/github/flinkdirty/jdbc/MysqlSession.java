@@ -2,9 +2,12 @@ package io.github.flinkdirty.jdbc;
 
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,6 +36,37 @@ final class MysqlSession {
     private static final int UNKNOWN_VARIABLE = 1193;
 
     private MysqlSession() {}
+
+    /**
+     * Returns the session variable that turns {@code NO_BACKSLASH_ESCAPES} off, if Connector/J has
+     * found it on. That driver then sends text with a quote in it as a hex literal, which a JSON
+     * column rejects, a latin1 column garbles, and a numeric column takes for a number. It reads
+     * the mode only as it connects.
+     *
+     * @throws SQLException if that would change what one of the statements means
+     */
+    static Optional<String> escapingToRestore(Connection connection, List<String> statements)
+            throws SQLException {
+        if (!connection.getMetaData().getDriverName().startsWith("MySQL Connector")) {
+            return Optional.empty();
+        }
+        List<String> modes;
+        try (Statement statement = connection.createStatement();
+                ResultSet row = statement.executeQuery("SELECT @@sql_mode LIMIT 1")) {
+            row.next();
+            modes = new ArrayList<>(List.of(String.valueOf(row.getString(1)).split(",", -1)));
+        }
+        if (!modes.remove("NO_BACKSLASH_ESCAPES")) {
+            return Optional.empty();
+        }
+        if (statements.stream().anyMatch(sql -> sql.contains("\\"))) {
+            throw new SQLException(
+                    "The sink must turn the SQL mode NO_BACKSLASH_ESCAPES off, or the driver would"
+                            + " garble text. That would change the meaning of the backslash in"
+                            + " its statement. Bind that text as a parameter.");
+        }
+        return Optional.of("sql_mode='" + String.join(",", modes) + "'");
+    }
 
     /** Does nothing on another kind of database. */
     static void prepare(Connection connection) throws SQLException {

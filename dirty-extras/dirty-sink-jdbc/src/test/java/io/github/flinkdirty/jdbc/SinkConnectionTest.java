@@ -1,6 +1,7 @@
 package io.github.flinkdirty.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.flinkdirty.config.DirtyConfig;
 import io.github.flinkdirty.guard.DirtyData;
@@ -45,8 +46,35 @@ class SinkConnectionTest extends SinkJobs {
             assertThat(target.rows("SELECT n, s, zone FROM t ORDER BY n"))
                     .containsExactly("1|'\\中😀|-03:00", "4|ok|-03:00");
             assertThat(dirty()).containsExactly("2|s", "3|null");
-            assertThat(log.containing("fractions of a second")).hasSize(mariaDb ? 1 : 0);
+            assertThat(log.containing("fractions of a second")).hasSize(target.isMariaDb() ? 1 : 0);
         }
+    }
+
+    /** Under this mode the driver sends text that holds a quote as bytes. */
+    @Test
+    void textStaysTextUnderNoBackslashEscapes() throws Exception {
+        db.execute("CREATE TABLE t (n INT, j JSON, l TEXT CHARACTER SET latin1)");
+        String url =
+                db.urlWithAccount()
+                        + "&sessionVariables=sql_mode='NO_BACKSLASH_ESCAPES,ANSI_QUOTES'";
+        run(
+                sink(url, "INSERT INTO \"t\" VALUES (?, ?, ?)"),
+                List.of(
+                        Row.of(1, "{\"a\": 1}", "a"),
+                        Row.of(2, "2", "l'é \\n"),
+                        Row.of("3'", "3", "c")));
+
+        assertThat(db.rows("SELECT * FROM t ORDER BY n"))
+                .containsExactly("1|{\"a\": 1}|a", "2|2|l'é \\n");
+        assertThat(dirty()).containsExactly("\"3'\"|n");
+
+        assertThatThrownBy(
+                        () ->
+                                run(
+                                        sink(url, "INSERT INTO t VALUES (?, ?, 'C:\\new')"),
+                                        List.of(Row.of(4, "4"))))
+                .rootCause()
+                .hasMessageContainingAll("backslash", "NO_BACKSLASH_ESCAPES");
     }
 
     @Test

@@ -64,7 +64,12 @@ public final class Switchover implements AutoCloseable {
     }
 
     private void copy(String name, Connection from, Connection to) throws SQLException {
-        String definition = demoted.rows("SHOW CREATE TABLE " + name).get(0).split("\\|", -1)[1];
+        String definition;
+        try (Statement query = from.createStatement();
+                ResultSet row = query.executeQuery("SHOW CREATE TABLE " + name)) {
+            row.next();
+            definition = row.getString(2);
+        }
         promoted.execute(definition);
         if (!definition.startsWith("CREATE TABLE")) {
             return;
