@@ -46,7 +46,8 @@ public final class IsolatingJdbcSink<T> extends IsolatingSink<T> {
                 new Database(
                         builder.url,
                         builder.credentials,
-                        builder.dirty.getConfig().get(DirtyOptions.STORE_TIMEOUT));
+                        builder.dirty.getConfig().get(DirtyOptions.STORE_TIMEOUT),
+                        builder.statements.stream().map(each -> each.sql).toArray(String[]::new));
         this.statements = List.copyOf(builder.statements);
         this.classifier = builder.dirty.getClassifier().orElseGet(ErrorClassifier::standard);
         this.recordType = builder.recordType;
@@ -61,11 +62,12 @@ public final class IsolatingJdbcSink<T> extends IsolatingSink<T> {
     protected BatchWriter<T> createBatchWriter(WriterInitContext context) throws IOException {
         JdbcDrivers.releaseWith(context.getUserCodeClassLoader());
         try {
-            return new JdbcBatchWriter<>(
-                    database,
-                    statements,
-                    classifier,
-                    context.getUserCodeClassLoader().asClassLoader());
+            return new PrimaryFollower<>(
+                    new JdbcBatchWriter<>(
+                            database,
+                            statements,
+                            classifier,
+                            context.getUserCodeClassLoader().asClassLoader()));
         } catch (SQLException e) {
             throw new IOException("Could not connect to " + database + ": " + e.getMessage(), e);
         }
