@@ -21,6 +21,7 @@ import org.testcontainers.mysql.MySQLContainer;
 public final class MysqlServer {
 
     private static @Nullable MysqlServer shared;
+    private static @Nullable MysqlServer sharedMariaDb;
 
     final String host;
     final int port;
@@ -52,6 +53,14 @@ public final class MysqlServer {
             }
         }
         return shared;
+    }
+
+    /** The MariaDB of this JVM's tests. */
+    public static synchronized MysqlServer sharedMariaDb() {
+        if (sharedMariaDb == null) {
+            sharedMariaDb = Mysqld.launchMariaDb().server();
+        }
+        return sharedMariaDb;
     }
 
     /** Creates an empty database with a name of its own. */

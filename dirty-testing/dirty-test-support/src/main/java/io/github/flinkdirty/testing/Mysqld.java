@@ -4,26 +4,32 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
-/** A real {@code mysqld} on loopback that a test may kill or freeze. */
+/** A real MySQL or MariaDB on loopback that a test may kill or freeze. */
 public final class Mysqld implements AutoCloseable {
 
     private final ServerProcess process = new ServerProcess("mysql");
     private final int port = Programs.freePort();
     private final List<String> command = new ArrayList<>();
 
-    private Mysqld(Path program, String... options) {
+    /** The launcher is what stands before each command. */
+    private Mysqld(List<String> launcher, Path program, String... options) {
         String data = "--datadir=" + process.folder().resolve("data");
         String user = "--user=" + System.getProperty("user.name");
-        if (Programs.run(program.toString(), "--version").contains("MariaDB")) {
-            Path installer =
-                    Programs.onPath("mariadb-install-db")
-                            .orElse(program.resolveSibling("mariadb-install-db"));
-            Programs.run(
-                    installer.toString(),
+        String base = "--basedir=" + program.resolve("../..").normalize();
+        command.addAll(launcher);
+        Collections.addAll(command, program.toString(), "--no-defaults", data, user);
+        if (run(launcher, program.toString(), "--version").contains("MariaDB")) {
+            command.add(base);
+            run(
+                    launcher,
+                    program.resolve("../../bin/mariadb-install-db").normalize().toString(),
                     "--no-defaults",
+                    base,
                     data,
-                    user,
+                    "--force",
                     "--auth-root-authentication-method=normal",
                     "--skip-test-db");
         } else {
@@ -40,10 +46,6 @@ public final class Mysqld implements AutoCloseable {
         }
         Collections.addAll(
                 command,
-                program.toString(),
-                "--no-defaults",
-                data,
-                user,
                 "--bind-address=127.0.0.1",
                 "--port=" + port,
                 "--socket=" + process.folder().resolve("s"),
@@ -63,7 +65,24 @@ public final class Mysqld implements AutoCloseable {
                                                     + " Docker, or put mysqld or micromamba on the"
                                                     + " PATH. Tests that kill the server need one"
                                                     + " of the last two."));
-        return new Mysqld(program, options);
+        return new Mysqld(List.of(), program, options);
+    }
+
+    /** Starts a new MariaDB from the PATH or Debian's package; skips the test if there is none. */
+    public static Mysqld launchMariaDb(String... options) {
+        Optional<Path> installed = Programs.onPath("mariadbd");
+        if (installed.isPresent()) {
+            return new Mysqld(List.of(), installed.get(), options);
+        }
+        Path root =
+                DebianPackages.unpack("mariadb-server-core", "mariadb-client-core")
+                        .orElseThrow(
+                                () ->
+                                        Programs.missing(
+                                                "No MariaDB server: put mariadbd or apt-get on the"
+                                                        + " PATH."));
+        return new Mysqld(
+                DebianPackages.launcher(root), root.resolve("usr/sbin/mariadbd"), options);
     }
 
     public MysqlServer server() {
@@ -91,5 +110,10 @@ public final class Mysqld implements AutoCloseable {
     @Override
     public void close() {
         process.close();
+    }
+
+    private static String run(List<String> launcher, String... command) {
+        return Programs.run(
+                Stream.concat(launcher.stream(), Stream.of(command)).toArray(String[]::new));
     }
 }

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.flink.util.FileUtils;
+import org.apache.flink.util.function.BiConsumerWithException;
 
 /** Finds the server programs that tests run, and installs them from conda-forge if need be. */
 public final class Programs {
@@ -92,24 +93,15 @@ public final class Programs {
     /**
      * Returns the folder of the package, unless it is not in the cache and micromamba is missing.
      */
-    @SuppressWarnings("try")
-    static synchronized Optional<Path> install(String condaPackage, String... options) {
-        Path prefix = CACHE.resolve(condaPackage.replace('=', '-'));
-        Path complete = prefix.resolve("installed");
-        Optional<Path> micromamba = onPath("micromamba");
-        if (!Files.exists(complete) && micromamba.isPresent()) {
-            try (FileChannel lockFile =
-                            FileChannel.open(
-                                    Files.createDirectories(CACHE).resolve("lock"),
-                                    StandardOpenOption.CREATE,
-                                    StandardOpenOption.WRITE);
-                    FileLock otherBuildsWait = lockFile.lock()) {
-                if (!Files.exists(complete)) {
-                    FileUtils.deleteDirectory(prefix.toFile());
+    static Optional<Path> install(String condaPackage, String... options) {
+        return cached(
+                condaPackage.replace('=', '-'),
+                "micromamba",
+                (micromamba, prefix) -> {
                     List<String> command =
                             new ArrayList<>(
                                     List.of(
-                                            micromamba.get().toString(),
+                                            micromamba.toString(),
                                             "create",
                                             "-y",
                                             "-q",
@@ -120,6 +112,29 @@ public final class Programs {
                                             condaPackage));
                     Collections.addAll(command, options);
                     run(command.toArray(new String[0]));
+                });
+    }
+
+    /**
+     * Returns a folder of the cache. If need be it is filled first, by a step that is given the
+     * installer's program and the folder.
+     */
+    @SuppressWarnings("try")
+    static synchronized Optional<Path> cached(
+            String name, String installer, BiConsumerWithException<Path, Path, IOException> fill) {
+        Path prefix = CACHE.resolve(name);
+        Path complete = prefix.resolve("installed");
+        Optional<Path> program = onPath(installer);
+        if (!Files.exists(complete) && program.isPresent()) {
+            try (FileChannel lockFile =
+                            FileChannel.open(
+                                    Files.createDirectories(CACHE).resolve("lock"),
+                                    StandardOpenOption.CREATE,
+                                    StandardOpenOption.WRITE);
+                    FileLock otherBuildsWait = lockFile.lock()) {
+                if (!Files.exists(complete)) {
+                    FileUtils.deleteDirectory(prefix.toFile());
+                    fill.accept(program.get(), prefix);
                     Files.createFile(complete);
                 }
             } catch (IOException e) {

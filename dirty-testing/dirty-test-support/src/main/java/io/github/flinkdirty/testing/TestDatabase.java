@@ -30,6 +30,11 @@ public final class TestDatabase implements AutoCloseable {
         return MysqlServer.shared().newDatabase();
     }
 
+    /** A new database on the shared MariaDB. */
+    public static TestDatabase createOnMariaDb() {
+        return MysqlServer.sharedMariaDb().newDatabase();
+    }
+
     public String name() {
         return name;
     }
