@@ -65,7 +65,7 @@ final class Delivery implements Bisection.Target<DirtyDataEntry, InterruptedExce
     void close() {
         try {
             collector.close();
-        } catch (Exception e) {
+        } catch (Throwable e) {
             LOG.warn("Could not close the dirty data collector '{}'.", collector.type(), e);
         }
     }

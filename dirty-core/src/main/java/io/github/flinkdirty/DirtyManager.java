@@ -8,30 +8,28 @@ import io.github.flinkdirty.config.DirtyOptions;
 import io.github.flinkdirty.entry.Envelope;
 import io.github.flinkdirty.entry.Traceable;
 import io.github.flinkdirty.failure.DirtyHandlingException;
+import io.github.flinkdirty.failure.ErrorClassifier;
 import io.github.flinkdirty.failure.NoRestartException;
+import io.github.flinkdirty.internal.capture.Culprit;
 import io.github.flinkdirty.internal.capture.PayloadCapture;
 import io.github.flinkdirty.internal.capture.PendingEntry;
 import io.github.flinkdirty.internal.flink.TaskContext;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.locks.ReentrantLock;
 import org.apache.flink.api.common.accumulators.LongCounter;
 import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.api.common.serialization.DeserializationSchema;
-import org.apache.flink.api.common.state.ListState;
-import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
-import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.configuration.IllegalConfigurationException;
-import org.apache.flink.core.io.SimpleVersionedSerialization;
 import org.apache.flink.runtime.state.FunctionInitializationContext;
 import org.apache.flink.runtime.state.FunctionSnapshotContext;
 import org.apache.flink.util.function.ThrowingConsumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Takes the bad records of one subtask of one operator: counts them against the job's limits, and
@@ -46,12 +44,12 @@ import org.jspecify.annotations.Nullable;
  * DirtyHandlingException} when the store or the JobManager is out of reach. Let both propagate. A
  * failure is kept, so one that a callback thread swallows still fails the next checkpoint.
  *
- * <p>{@code collect} may be called from any thread.
+ * <p>{@code collect} stores whatever it is given. Where an exception may also come from a service
+ * or from downstream, call {@link #collectOrRethrow}. Both may be called from any thread.
  */
 public final class DirtyManager implements AutoCloseable {
 
-    private static final ListStateDescriptor<byte[]> STATE =
-            new ListStateDescriptor<>("flink-dirty", BytePrimitiveArraySerializer.INSTANCE);
+    private static final Logger LOG = LoggerFactory.getLogger(DirtyManager.class);
 
     private final DirtyConfig config;
     private final TaskContext task;
@@ -61,7 +59,8 @@ public final class DirtyManager implements AutoCloseable {
     private final ReentrantLock lifeCycle = new ReentrantLock();
 
     private @Nullable Recovery recovery;
-    private @Nullable ListState<byte[]> operatorState;
+    private @Nullable StateSlot operatorState;
+    private volatile ErrorClassifier classifier = ErrorClassifier.standard();
     private volatile PayloadCapture capture;
     private volatile @Nullable Pipeline pipeline;
     private volatile boolean finishExpected;
@@ -112,6 +111,13 @@ public final class DirtyManager implements AutoCloseable {
     }
 
     /**
+     * Sets who judges in {@link #collectOrRethrow}; by default {@link ErrorClassifier#standard}.
+     */
+    public void setClassifier(ErrorClassifier classifier) {
+        this.classifier = requireNonNull(classifier);
+    }
+
+    /**
      * Promises that {@link #finish} is called at end of input. {@link #close} then reports no
      * failure: if one stands, the task is failing anyway, and on Flink 1.20 the report would
      * replace the real cause.
@@ -120,17 +126,14 @@ public final class DirtyManager implements AutoCloseable {
         finishExpected = true;
     }
 
-    /** Restores the counts of a function or operator. */
+    /**
+     * Restores the counts of a function or operator. Several managers in one operator each get
+     * their own, as long as they make this call in the same order.
+     */
     public void initializeState(FunctionInitializationContext context) throws Exception {
-        ListState<byte[]> state = context.getOperatorStateStore().getListState(STATE);
-        List<DirtyState> restored = new ArrayList<>();
-        for (byte[] bytes : state.get()) {
-            restored.add(
-                    SimpleVersionedSerialization.readVersionAndDeSerialize(
-                            DirtyState.serializer(), bytes));
-        }
-        recover(context.getRestoredCheckpointId(), restored);
-        operatorState = state;
+        StateSlot slot = new StateSlot(context.getOperatorStateStore());
+        recover(context.getRestoredCheckpointId(), slot.read());
+        operatorState = slot;
     }
 
     /** Restores the counts of a Sink V2 writer. A new writer passes an empty collection. */
@@ -188,6 +191,51 @@ public final class DirtyManager implements AutoCloseable {
         offer(data, cause, field, stage, position, 0);
     }
 
+    /** See {@link #collectOrRethrow(Object, Throwable, String, String, String)}. */
+    public <E extends Throwable> void collectOrRethrow(
+            @Nullable Object data, E cause, @Nullable String field) throws E {
+        collectOrRethrow(data, cause, field, null, null);
+    }
+
+    /**
+     * Collects the record if the classifier {@linkplain ErrorClassifier#blames blames} it. The
+     * parameters are those of {@link #collect(Object, Throwable, String, String, String)}; a {@code
+     * BadRecordException} in the cause chain can name another record or field.
+     *
+     * @throws E the cause, if it is not the record's fault. The record is then neither written nor
+     *     dirty, so the failure is kept, and fails the next checkpoint even if a callback thread
+     *     swallows it. To retry in place of failing, ask the classifier yourself.
+     */
+    public <E extends Throwable> void collectOrRethrow(
+            @Nullable Object data,
+            E cause,
+            @Nullable String field,
+            @Nullable String stage,
+            @Nullable String position)
+            throws E {
+        if (classifier.blames(cause)) {
+            offer(
+                    Culprit.record(cause, data),
+                    cause,
+                    Culprit.field(cause, field),
+                    stage,
+                    position,
+                    0);
+            return;
+        }
+        DirtyHandlingException failure =
+                new DirtyHandlingException(
+                        "A record has failed through no fault of its own, and must be replayed.",
+                        cause);
+        try {
+            whenRunning(running -> running.fail(failure));
+        } catch (RuntimeException e) {
+            // A manager that cannot start fails each later call anyway.
+            LOG.debug("The DirtyManager is not running.", e);
+        }
+        throw cause;
+    }
+
     /** Counts a good record, for the ratio limits. Call it from one thread at a time. */
     public void countClean() {
         try {
@@ -207,15 +255,10 @@ public final class DirtyManager implements AutoCloseable {
      * before the checkpoint has been written or collected.
      */
     public void snapshotState(FunctionSnapshotContext context) throws Exception {
-        ListState<byte[]> state =
-                requireNonNull(
+        requireNonNull(
                         operatorState,
-                        "Call initializeState(context) before snapshotState(context).");
-        state.update(
-                List.of(
-                        SimpleVersionedSerialization.writeVersionAndSerialize(
-                                DirtyState.serializer(),
-                                snapshotState(context.getCheckpointId()))));
+                        "Call initializeState(context) before snapshotState(context).")
+                .write(snapshotState(context.getCheckpointId()));
     }
 
     /** Flushes, and returns the state of a Sink V2 writer. */
@@ -259,12 +302,20 @@ public final class DirtyManager implements AutoCloseable {
         lifeCycle.lock();
         try {
             running = closed ? null : pipeline;
+            if (!closed && operatorState != null) {
+                operatorState.release();
+            }
             closed = true;
         } finally {
             lifeCycle.unlock();
         }
-        if (running != null) {
+        if (running == null) {
+            return;
+        }
+        try {
             running.close().filter(failure -> !finishExpected).ifPresent(task::failTask);
+        } catch (Throwable t) {
+            LOG.error("Could not close the DirtyManager of '{}'.", task.operatorName(), t);
         }
     }
 
@@ -297,6 +348,13 @@ public final class DirtyManager implements AutoCloseable {
     private void recover(OptionalLong restoredFrom, Collection<DirtyState> restored) {
         checkState(pipeline == null, "Call initializeState before execute() and the first record.");
         recovery = Recovery.from(config, task, restoredFrom, restored);
+        if (task.checkpointsAtLeastOnce()) {
+            LOG.warn(
+                    "The job checkpoints in the mode AT_LEAST_ONCE. After a failover, '{}' may"
+                        + " count and show a dirty record twice, and so reach a limit early. Set"
+                        + " execution.checkpointing.mode to EXACTLY_ONCE for exact counts.",
+                    task.operatorName());
+        }
     }
 
     private Pipeline running() throws InterruptedException {

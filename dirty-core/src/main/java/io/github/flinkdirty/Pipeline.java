@@ -5,6 +5,7 @@ import io.github.flinkdirty.config.DirtyOptions;
 import io.github.flinkdirty.failure.DirtyHandlingException;
 import io.github.flinkdirty.failure.NoRestartException;
 import io.github.flinkdirty.internal.capture.EntryAssembler;
+import io.github.flinkdirty.internal.capture.PendingEntry;
 import io.github.flinkdirty.internal.flink.DaemonThreads;
 import io.github.flinkdirty.internal.flink.TaskContext;
 import io.github.flinkdirty.internal.limit.Counts;
@@ -12,6 +13,7 @@ import io.github.flinkdirty.internal.limit.SubtaskLimit;
 import io.github.flinkdirty.internal.mask.Masking;
 import io.github.flinkdirty.internal.retry.Backoff;
 import io.github.flinkdirty.internal.text.Texts;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -103,6 +105,10 @@ final class Pipeline {
         return recovery.next(checkpointId, metrics.read(metrics.failed()), counts);
     }
 
+    void fail(RuntimeException failure) {
+        queue.fail(failure);
+    }
+
     boolean isHealthy() {
         return queue.failure() == null;
     }
@@ -123,11 +129,7 @@ final class Pipeline {
         }
         Optional<RuntimeException> failure = Optional.ofNullable(queue.failure());
         pool.shutdownNow();
-        Optional<RuntimeException> leftOver =
-                failed.addLeftAtClose(
-                        queue.abandon().stream()
-                                .map(assembler::assemble)
-                                .collect(Collectors.toList()));
+        Optional<RuntimeException> leftOver = logLeftOver();
         queue.fail(new DirtyHandlingException("The DirtyManager was closed.", null));
 
         LOG.info(
@@ -143,5 +145,19 @@ final class Pipeline {
         }
         return failure.or(() -> leftOver)
                 .or(() -> Optional.ofNullable(limit.reached()).map(NoRestartException::new));
+    }
+
+    /** What has stopped the consumer, such as a missing method, may well strike here again. */
+    private Optional<RuntimeException> logLeftOver() {
+        List<PendingEntry> left = queue.abandon();
+        try {
+            return failed.addLeftAtClose(
+                    left.stream().map(assembler::assemble).collect(Collectors.toList()));
+        } catch (Throwable t) {
+            metrics.countFailed(left.size());
+            String message = left.size() + " dirty records could be neither stored nor logged.";
+            LOG.error(message, t);
+            return Optional.of(new DirtyHandlingException(message, t));
+        }
     }
 }

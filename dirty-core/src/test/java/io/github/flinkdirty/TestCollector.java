@@ -52,5 +52,6 @@ public final class TestCollector extends DirtyDataCollector {
     @Override
     protected void close() {
         store.closes.incrementAndGet();
+        store.onClose.run();
     }
 }

@@ -22,6 +22,7 @@ public final class TestStore {
     public final AtomicInteger opens = new AtomicInteger();
     public final AtomicInteger closes = new AtomicInteger();
     public volatile ThrowingRunnable<Exception> onOpen = () -> {};
+    public volatile Runnable onClose = () -> {};
     public volatile ThrowingConsumer<DirtyDataEntry, Exception> beforeStoring = entry -> {};
 
     /** Whether batches are stored as a whole or not at all, as a database would. */

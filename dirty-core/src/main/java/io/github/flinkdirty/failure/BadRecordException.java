@@ -5,7 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Says that a record is bad. Every guard stores the record as dirty and goes on, whatever its
- * {@link ErrorClassifier}, unless the cause chain also holds a failure that is never dirty.
+ * {@link ErrorClassifier}, unless the cause chain also holds an outage or an {@link Error}; see
+ * {@link #despite}.
  *
  * <p>Throw it from a sink only if the record has left no trace there and will not be tried again.
  */
@@ -15,6 +16,7 @@ public final class BadRecordException extends RuntimeException {
 
     private final @Nullable String field;
     private final transient @Nullable Object record;
+    final boolean despiteCause;
 
     /** The record being processed is bad. */
     public BadRecordException(String message) {
@@ -40,9 +42,29 @@ public final class BadRecordException extends RuntimeException {
             @Nullable String field,
             @Nullable Throwable cause,
             @Nullable Object record) {
+        this(message, field, cause, record, false);
+    }
+
+    private BadRecordException(
+            String message,
+            @Nullable String field,
+            @Nullable Throwable cause,
+            @Nullable Object record,
+            boolean despiteCause) {
         super(message, cause);
         this.field = field;
         this.record = record;
+        this.despiteCause = despiteCause;
+    }
+
+    /**
+     * The record being processed is bad although the cause looks like an outage or is a stack
+     * overflow: its own address has no host, say, or its own pattern ran out of time. Use it only
+     * around a call in which nothing but the record can have that effect.
+     */
+    public static BadRecordException despite(
+            Throwable cause, String message, @Nullable String field) {
+        return new BadRecordException(message, field, cause, null, true);
     }
 
     /** The field at fault, if it is known. */

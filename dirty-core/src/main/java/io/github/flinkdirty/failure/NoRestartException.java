@@ -1,14 +1,18 @@
 package io.github.flinkdirty.failure;
 
+import java.io.IOException;
 import org.apache.flink.runtime.throwable.ThrowableAnnotation;
 import org.apache.flink.runtime.throwable.ThrowableType;
+import org.apache.flink.util.InstantiationUtil;
+import org.apache.flink.util.SerializedThrowable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Fails the job for good, whatever its restart strategy: a limit was reached, or the options
  * contradict each other, and a replay would only get there again.
  *
- * <p>It holds nothing but its message. Flink restarts all the same when a cause or a suppressed
- * exception cannot be serialized, so it accepts neither.
+ * <p>Flink restarts all the same when a cause or a suppressed exception cannot be serialized. So
+ * such a cause is replaced by a copy of its message and stack trace, and nothing is suppressed.
  */
 @ThrowableAnnotation(ThrowableType.NonRecoverableError)
 public final class NoRestartException extends RuntimeException {
@@ -17,6 +21,25 @@ public final class NoRestartException extends RuntimeException {
 
     /** Creates the exception with the reason to show to whoever is on call. */
     public NoRestartException(String message) {
-        super(message, null, false, true);
+        this(message, null);
+    }
+
+    /** Creates the exception with a cause that is the reason. */
+    public NoRestartException(Throwable cause) {
+        this(String.valueOf(cause), cause);
+    }
+
+    /** Creates the exception with the reason and its cause. */
+    public NoRestartException(String message, @Nullable Throwable cause) {
+        super(message, cause == null ? null : serializable(cause), false, true);
+    }
+
+    private static Throwable serializable(Throwable cause) {
+        try {
+            InstantiationUtil.serializeObject(cause);
+            return cause;
+        } catch (IOException | RuntimeException e) {
+            return new SerializedThrowable(cause);
+        }
     }
 }

@@ -19,7 +19,7 @@ final class GuardedFilter<T> extends GuardedOperator<T, T, FilterFunction<T>> {
         boolean keep;
         try {
             keep = userFunction.filter(element.getValue());
-        } catch (Exception e) {
+        } catch (Exception | StackOverflowError e) {
             guard().collectOrRethrow(element.getValue(), e);
             return;
         }

@@ -19,7 +19,7 @@ final class GuardedMap<I, O> extends GuardedOperator<I, O, MapFunction<I, O>> {
         O result;
         try {
             result = userFunction.map(element.getValue());
-        } catch (Exception e) {
+        } catch (Exception | StackOverflowError e) {
             guard().collectOrRethrow(element.getValue(), e);
             return;
         }

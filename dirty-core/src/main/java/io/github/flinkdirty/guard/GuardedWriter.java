@@ -34,7 +34,7 @@ final class GuardedWriter<T>
             writer.write(record, context);
         } catch (InterruptedException e) {
             throw e;
-        } catch (Exception e) {
+        } catch (Exception | StackOverflowError e) {
             if (!guard.isBadRecord(e)) {
                 ExceptionUtils.rethrowIOException(e);
             }

@@ -44,7 +44,7 @@ abstract class HoldingOperator<I, O, F extends Function> extends GuardedOperator
         current = element;
         try {
             apply(element.getValue(), held());
-        } catch (Exception e) {
+        } catch (Exception | StackOverflowError e) {
             held().clear();
             guard().collectOrRethrow(element.getValue(), e);
             return;

@@ -207,6 +207,11 @@ public final class TaskContext {
         return internals != null && (internals.isBatch() || internals.hasPeriodicCheckpoints());
     }
 
+    /** Whether a checkpoint may hold records that its restore then brings again. */
+    public boolean checkpointsAtLeastOnce() {
+        return runtime != null && restartReplaysInput() && CheckpointMode.isAtLeastOnce(runtime);
+    }
+
     public boolean reachesJobMaster() {
         return internals != null;
     }

@@ -5,11 +5,8 @@ import io.github.flinkdirty.DirtyState;
 import io.github.flinkdirty.config.DirtyConfig;
 import io.github.flinkdirty.failure.BadRecordException;
 import io.github.flinkdirty.failure.ErrorClassifier;
-import io.github.flinkdirty.internal.jdbc.SqlErrors;
-import io.github.flinkdirty.internal.retry.Infrastructure;
-import io.github.flinkdirty.internal.text.Causes;
+import io.github.flinkdirty.internal.capture.Culprit;
 import java.io.Serializable;
-import java.sql.SQLException;
 import java.util.Collection;
 import java.util.Optional;
 import org.apache.flink.api.common.functions.RuntimeContext;
@@ -17,6 +14,7 @@ import org.apache.flink.api.common.serialization.DeserializationSchema;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.apache.flink.runtime.state.FunctionInitializationContext;
+import org.apache.flink.util.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The one life cycle of all guards: a manager, and the decision what an exception means. */
@@ -90,35 +88,32 @@ public final class Guard {
     }
 
     /** Whether the exception is the record's fault, by the rules of {@link ErrorClassifier}. */
-    public static boolean isBadRecord(Exception error, ErrorClassifier classifier) {
-        return !Infrastructure.isNeverDirty(error)
-                && (Causes.find(error, BadRecordException.class).isPresent()
-                        || classifier.isBadRecord(error));
+    public static boolean isBadRecord(Throwable error, ErrorClassifier classifier) {
+        return classifier.blames(error);
     }
 
     /** Whether this guard's classifier blames the record. */
-    public boolean isBadRecord(Exception error) {
+    public boolean isBadRecord(Throwable error) {
         return isBadRecord(error, spec.classifier);
     }
 
-    /** Collects the record if the exception is its fault, and throws the exception if not. */
-    public void collectOrRethrow(@Nullable Object record, Exception error) throws Exception {
+    /**
+     * Collects the record if the exception is its fault, and throws the exception if not. Catch
+     * {@link StackOverflowError} for it too, which a classifier may blame on the record.
+     */
+    public void collectOrRethrow(@Nullable Object record, Throwable error) throws Exception {
         if (!isBadRecord(error)) {
-            throw error;
+            ExceptionUtils.rethrowException(error);
         }
         collect(record, error, null);
     }
 
     /** A {@link BadRecordException} in the chain has the last word on record and field. */
-    public void collect(@Nullable Object record, Exception error, @Nullable String field) {
-        Optional<BadRecordException> declared = Causes.find(error, BadRecordException.class);
+    public void collect(@Nullable Object record, Throwable error, @Nullable String field) {
         manager.collect(
-                declared.flatMap(BadRecordException::getRecord).orElse(record),
+                Culprit.record(error, record),
                 error,
-                declared.flatMap(BadRecordException::getField)
-                        .or(() -> Optional.ofNullable(field))
-                        .or(() -> Causes.find(error, SQLException.class).flatMap(SqlErrors::column))
-                        .orElse(null),
+                Culprit.field(error, field),
                 spec.stage,
                 null);
     }

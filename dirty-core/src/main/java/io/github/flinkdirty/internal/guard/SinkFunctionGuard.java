@@ -57,8 +57,9 @@ public abstract class SinkFunctionGuard<F extends Function> extends AbstractRich
     @Override
     public final void initializeState(FunctionInitializationContext context) throws Exception {
         stateStore = context.getOperatorStateStore();
-        guard = spec.open(getRuntimeContext(), context, recordType);
+        // The function first, so that a manager of its own has the same state as without a guard.
         FlinkInternals.restoreFunction(context, delegate);
+        guard = spec.open(getRuntimeContext(), context, recordType);
     }
 
     @Override

@@ -1,7 +1,5 @@
 package io.github.flinkdirty.internal.limit;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.concurrent.TimeUnit;
 import org.apache.flink.api.common.functions.AggregateFunction;
 import org.jspecify.annotations.Nullable;
@@ -29,10 +27,13 @@ final class LedgerCall implements AggregateFunction<String, Ledger, String[]> {
         return ledger;
     }
 
-    /** The JobMaster calls this right after {@link #add}, on the same instance. */
+    /**
+     * The JobMaster calls this right after {@link #add}, on the same instance. Flink's operator
+     * test harness never calls {@code add}, and gets an empty answer.
+     */
     @Override
     public String[] getResult(Ledger ledger) {
-        return requireNonNull(answer).encode();
+        return answer == null ? new String[0] : answer.encode();
     }
 
     @Override
