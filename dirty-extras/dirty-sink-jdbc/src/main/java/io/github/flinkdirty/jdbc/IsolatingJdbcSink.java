@@ -23,8 +23,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Writes records with an SQL statement and a binder. A row that the database rejects for its values
  * is stored as dirty, with its own error and column, and the rest of its batch is written. Lost
- * connections and deadlocks are retried for {@code dirty-data.retry-time}; a missing table or
- * permission fails the task.
+ * connections, deadlocks and time-outs are retried for {@code dirty-data.retry-time}; a missing
+ * table, column or permission, or a counter that is used up, fails the task. The classifier of
+ * {@link DirtyData#withClassifier} is asked about any other error; without one, that fails the
+ * task.
  *
  * <p>It is at least once, and needs a table with transactions. <b>Prefer an upsert.</b> A plain
  * {@code INSERT} that is replayed writes its row twice, or, if the table has a key, is rejected as

@@ -2,11 +2,8 @@ package io.github.flinkdirty.jdbc;
 
 import io.github.flinkdirty.failure.BadRecordException;
 import io.github.flinkdirty.failure.ErrorClassifier;
-import io.github.flinkdirty.internal.guard.Guard;
-import io.github.flinkdirty.internal.jdbc.SqlErrors;
 import io.github.flinkdirty.sink.BatchWriter;
 import io.github.flinkdirty.sink.RejectedBatchException;
-import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -14,6 +11,7 @@ import java.sql.SQLRecoverableException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,9 +23,10 @@ final class JdbcBatchWriter<T> implements BatchWriter<T> {
 
     private final Database database;
     private final List<RowStatement<T>> statements;
-    private final ErrorClassifier classifier;
+    private final Rejections rejections;
     private final ClassLoader userCode;
     private final Map<RowStatement<T>, PreparedStatement> prepared = new HashMap<>();
+    private final Map<RowStatement<T>, TableFaults> tables = new HashMap<>();
     private @Nullable Connection connection;
 
     JdbcBatchWriter(
@@ -38,7 +37,7 @@ final class JdbcBatchWriter<T> implements BatchWriter<T> {
             throws SQLException {
         this.database = database;
         this.statements = statements;
-        this.classifier = classifier;
+        this.rejections = new Rejections(classifier);
         this.userCode = userCode;
         this.connection = database.connect(userCode);
     }
@@ -55,17 +54,21 @@ final class JdbcBatchWriter<T> implements BatchWriter<T> {
             for (int i = 0; i < batch.size(); i++) {
                 PreparedStatement statement = bind(connection, batch.get(i), i);
                 if (statement != pending) {
-                    execute(pending, pendingFrom);
+                    execute(pending, pendingFrom, batch.size());
                     pending = statement;
                     pendingFrom = i;
                 }
             }
-            execute(pending, pendingFrom);
-            commit(connection);
+            execute(pending, pendingFrom, batch.size());
+            commit(connection, batch.size());
         } catch (Exception e) {
             boolean rolledBack = rollBack(connection);
             if (!rolledBack) {
                 disconnect();
+            } else if (e instanceof RejectedBatchException
+                    && batch.size() == 1
+                    && e.getCause() instanceof SQLException) {
+                throwIfTableIsAtFault(connection, batch.get(0), (SQLException) e.getCause());
             }
             // Connector/J reports some lost connections as nothing but a closed statement.
             throw rolledBack || !(e instanceof SQLException)
@@ -79,6 +82,7 @@ final class JdbcBatchWriter<T> implements BatchWriter<T> {
         Connection closing = connection;
         connection = null;
         prepared.clear();
+        tables.clear();
         if (closing != null) {
             closing.close();
         }
@@ -97,7 +101,9 @@ final class JdbcBatchWriter<T> implements BatchWriter<T> {
             statement.addBatch();
             return statement;
         } catch (Exception e) {
-            throw Guard.isBadRecord(e, classifier) ? new RejectedBatchException(e, null, index) : e;
+            throw rejections.ofBinding(e, index);
+        } catch (StackOverflowError e) {
+            throw rejections.ofOverflow(e, index);
         }
     }
 
@@ -110,39 +116,51 @@ final class JdbcBatchWriter<T> implements BatchWriter<T> {
         throw new BadRecordException("No statement of the sink is for this record.");
     }
 
-    private static void execute(@Nullable PreparedStatement statement, int firstIndex)
+    private void execute(@Nullable PreparedStatement statement, int firstIndex, int batchSize)
             throws Exception {
         try {
             if (statement != null) {
                 statement.executeBatch();
             }
-        } catch (SQLException e) {
-            throw classify(e, firstIndex);
+        } catch (SQLException | RuntimeException e) {
+            throw rejections.ofSending(e, firstIndex, batchSize);
         }
     }
 
     /** A deferred constraint is checked only now. */
-    private static void commit(Connection open) throws Exception {
+    private void commit(Connection open, int batchSize) throws Exception {
         try {
             open.commit();
         } catch (SQLException e) {
-            throw classify(e, 0);
+            throw rejections.ofSending(e, 0, batchSize);
         }
     }
 
-    private static Exception classify(SQLException thrown, int firstIndex) {
-        // The server's own error; around it, PostgreSQL's driver quotes the whole statement.
-        SQLException error =
-                thrown instanceof BatchUpdateException && thrown.getCause() instanceof SQLException
-                        ? (SQLException) thrown.getCause()
-                        : thrown;
-        if (!SqlErrors.isAboutData(error)) {
-            return error;
+    /** The last check before a row is dirty: throws if the table would reject any row. */
+    private void throwIfTableIsAtFault(Connection open, T record, SQLException error)
+            throws Exception {
+        if (!TableFaults.mayBeBehind(error)) {
+            return;
         }
-        // A statement that is sent row by row blames its first row every time.
-        int row = SqlErrors.row(error).orElse(0);
-        return new RejectedBatchException(
-                error, SqlErrors.column(error).orElse(null), row > 0 ? firstIndex + row : -1);
+        RowStatement<T> chosen = statementFor(record);
+        Optional<Insert> insert = Insert.parse(chosen.sql);
+        PreparedStatement statement = prepared.get(chosen);
+        if (insert.isEmpty() || statement == null) {
+            return;
+        }
+        try {
+            if (!tables.containsKey(chosen)) {
+                tables.put(chosen, new TableFaults(open, insert.get()));
+            }
+            Optional<String> fault = tables.get(chosen).behind(error, statement);
+            if (fault.isPresent()) {
+                throw new SQLException(fault.get(), error);
+            }
+        } finally {
+            if (!rollBack(open)) {
+                disconnect();
+            }
+        }
     }
 
     /** Returns false if the connection is lost, in which case the server has rolled back. */
