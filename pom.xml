@@ -399,6 +399,7 @@
         <module>dirty-examples</module>
         <module>dirty-testing/dirty-e2e</module>
         <module>dirty-testing/dirty-benchmarks</module>
+        <module>dirty-testing/dirty-client-tests</module>
         <module>dirty-testing/dirty-release-tests</module>
       </modules>
     </profile>
