@@ -115,15 +115,18 @@ public final class Signs {
                 Words.family(link.getClass())
                         + status.names()
                         + (code.lookingAt() ? " " + Words.split(code.group()) + ";" : "");
-        Sign unexplained = link instanceof IOException ? Sign.OUTAGE : Sign.SUSPECT;
         Optional<Sign> answer = status.sign();
         // Names come before a 400, with which some services also report a missing table.
         return answer.filter(sign -> sign != Sign.NONE)
                 .or(() -> Words.signOfClientNames(names))
                 .or(() -> answer)
                 .or(() -> Status.signOfMessage(message))
-                .or(() -> isRoot ? Words.signOfClientMessage(message) : Optional.of(Sign.NONE))
-                .orElse(unexplained);
+                .orElseGet(() -> isRoot ? signOfClientRoot(link, message) : Sign.NONE);
+    }
+
+    private static Sign signOfClientRoot(Throwable root, String message) {
+        Sign sign = Words.signOfClientMessage(message).orElse(Sign.SUSPECT);
+        return sign == Sign.SUSPECT && root instanceof IOException ? Sign.OUTAGE : sign;
     }
 
     /** Where a client returns a status and does not throw, the job's code reports it in words. */

@@ -3,6 +3,7 @@ package io.github.flinkdirty.internal.blame;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -36,14 +37,16 @@ final class Words {
                     "unavailable|not available|no (nodes?|hosts?|servers?)|nodes failed",
                     "connect(ion|ed|ing)?|disconnect\\w*|socket|network|transport|channel",
                     "closed|shut ?down|reset|refused|broken pipe",
-                    "busy|loading|exhausted|aborted|cancell?ed|internal|data loss",
-                    "read ?only|not (writable )?(primary|leader|master)|recovering",
+                    "busy|loading|exhausted|aborted|cancell?ed|data loss",
+                    "internal(?=;)|internal (server|error|failure)",
+                    "read ?only|not (a |the |writable )?(primary|leader|master)|recovering",
                     "(?<!non |not )retr[iy]able|(?<!non )transient|try ?again",
                     "clusterdown|masterdown|noreplicas|misconf|oom");
 
     private static final Pattern SETUP_OF_A_CLIENT =
             anyOf(
                     "not found|no such|not exist|unimplemented|unrecognized client",
+                    "syntax|unknown (command|table|column)",
                     "(un|no)?auth\\w*|denied|forbidden|noperm|wrongpass",
                     "credentials?|token|signature|access key|expired");
 
@@ -51,8 +54,13 @@ final class Words {
             anyOf(
                     "duplicate|already exists|constraint|conditional check",
                     "validation|(invalid|illegal) (argument|value|input|record|parameter)",
-                    "too (large|long|big)|out of range|wrong ?type|not (an integer|a valid float)",
-                    "(de)?serialization|conversion|mismatch\\w*");
+                    "too (large|big)|(value|key|string|data) (is )?too long|out of range",
+                    "wrong ?type|type mismatch|not (an integer|a valid float)|arithmetic|by zero",
+                    "(de)?serialization(?! (failure|conflict))|conversion");
+
+    private static final Pattern ANY_OF_A_CLIENT =
+            Pattern.compile(
+                    OUTAGE + "|" + OUTAGE_OF_A_CLIENT + "|" + SETUP_OF_A_CLIENT + "|" + DATA);
 
     /** A value that is cached for a class must be of the JDK, or it would keep our loader alive. */
     private static final ClassValue<String> FAMILIES =
@@ -115,13 +123,10 @@ final class Words {
         return DATA.matcher(names).find() ? Optional.of(Sign.NONE) : Optional.empty();
     }
 
-    /** Data comes first, because such a message may go on to quote the record. */
+    /** The first telling word counts, because a message may go on to quote the record. */
     static Optional<Sign> signOfClientMessage(String message) {
-        String text = message.toLowerCase(Locale.ROOT);
-        if (DATA.matcher(text).find()) {
-            return Optional.of(Sign.NONE);
-        }
-        return isOutage(text) ? Optional.of(Sign.OUTAGE) : Optional.empty();
+        Matcher first = ANY_OF_A_CLIENT.matcher(message.toLowerCase(Locale.ROOT));
+        return first.find() ? signOfClientNames(first.group()) : Optional.empty();
     }
 
     private static boolean isOutage(String text) {

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.github.flinkdirty.DirtyManager;
 import io.github.flinkdirty.config.DirtyConfig;
 import io.github.flinkdirty.failure.ErrorClassifier;
-import io.github.flinkdirty.failure.NoRestartException;
 import io.github.flinkdirty.guard.DirtyData;
 import java.util.ArrayList;
 import java.util.List;
