@@ -400,6 +400,7 @@
         <module>dirty-testing/dirty-sql-flink-1.20</module>
         <module>dirty-testing/dirty-e2e</module>
         <module>dirty-testing/dirty-benchmarks</module>
+        <module>dirty-testing/dirty-client-tests</module>
         <module>dirty-testing/dirty-release-tests</module>
       </modules>
     </profile>
