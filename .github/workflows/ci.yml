@@ -14,6 +14,8 @@ jobs:
     timeout-minutes: 40
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # The API is compared with that of a released commit.
       - uses: actions/setup-java@v4
         with:
           distribution: temurin

@@ -60,7 +60,7 @@ final class GuardedSchema<T> implements DeserializationSchema<T>, Parser.Isolati
         HeldOutputs<T> outputs = requireNonNull(held);
         try {
             requireNonNull(parser).parse(message, copy -> copy.deserialize(message, outputs));
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | StackOverflowError e) {
             outputs.clear();
             if (!opened.isBadRecord(e)) {
                 throw e;

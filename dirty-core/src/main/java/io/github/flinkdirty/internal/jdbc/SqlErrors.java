@@ -158,7 +158,7 @@ public final class SqlErrors {
                             + "|in value for column '(?:.*\\.)?(.+)'"
                             + "|CONSTRAINT `[^`.]+\\.([^`]+)` failed"
                             + "|null value in column \"(.+?)\""
-                            + "|FOREIGN KEY \\(`([^`]+)`\\)"
+                            + "|FOREIGN KEY \\([`\"]([^`\"]+)[`\"]\\)"
                             + "|Key \\(([^,()]+)\\)=");
 
     private static final Pattern ROW = Pattern.compile(" at row (\\d{1,9})$");

@@ -20,7 +20,7 @@ public final class Parsed<T> implements Collector<T> {
     private final boolean blank;
     private final List<T> values = new ArrayList<>(1);
     private long @Nullable [] timestamps;
-    private @Nullable Exception error;
+    private @Nullable Throwable error;
 
     /**
      * @param origin is asked only for a bad message
@@ -44,7 +44,7 @@ public final class Parsed<T> implements Collector<T> {
     public void close() {}
 
     /** Makes the whole message bad. */
-    public void fail(Exception cause) {
+    public void fail(Throwable cause) {
         values.clear();
         timestamps = null;
         error = cause;
@@ -62,7 +62,7 @@ public final class Parsed<T> implements Collector<T> {
         return origin.get();
     }
 
-    @Nullable Exception error() {
+    @Nullable Throwable error() {
         return error;
     }
 

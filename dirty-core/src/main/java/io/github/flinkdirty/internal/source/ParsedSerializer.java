@@ -29,7 +29,7 @@ final class ParsedSerializer<T> extends TypeSerializer<Parsed<T>> {
 
     @Override
     public void serialize(Parsed<T> parsed, DataOutputView target) throws IOException {
-        Exception error = parsed.error();
+        Throwable error = parsed.error();
         long[] timestamps = parsed.timestamps();
         target.writeBoolean(parsed.isBlank());
         target.writeBoolean(error != null);
@@ -54,10 +54,7 @@ final class ParsedSerializer<T> extends TypeSerializer<Parsed<T>> {
         if (source.readBoolean()) {
             Message message = readObject(Message.class, source);
             Parsed<T> failed = new Parsed<>(() -> message, blank);
-            failed.fail(
-                    (Exception)
-                            readObject(SerializedThrowable.class, source)
-                                    .deserializeError(userCode()));
+            failed.fail(readObject(SerializedThrowable.class, source).deserializeError(userCode()));
             return failed;
         }
         Parsed<T> parsed = createInstance(blank);

@@ -44,7 +44,7 @@ public final class ParsedWatermarks<T> implements WatermarkStrategy<Parsed<T>> {
                     timestamps[i] = assigner.extractTimestamp(parsed.values().get(i), ofMessage);
                 }
                 parsed.setTimestamps(timestamps);
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | StackOverflowError e) {
                 if (!Guard.isBadRecord(e, classifier)) {
                     throw e;
                 }

@@ -47,7 +47,7 @@ public final class SourceGuard<I, T> extends GuardedOperator<I, T, MapFunction<I
     @Override
     public void processElement(StreamRecord<I> element) throws Exception {
         Parsed<T> parsed = userFunction.map(element.getValue());
-        Exception error = parsed.error();
+        Throwable error = parsed.error();
         if (error != null) {
             guard().collect(parsed.origin(), error, null);
             return;

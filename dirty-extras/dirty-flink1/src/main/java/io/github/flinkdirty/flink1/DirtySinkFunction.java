@@ -39,7 +39,7 @@ public final class DirtySinkFunction {
         public void invoke(T record, Context context) throws Exception {
             try {
                 delegate.invoke(record, context);
-            } catch (Exception e) {
+            } catch (Exception | StackOverflowError e) {
                 guard().collectOrRethrow(record, e);
                 return;
             }

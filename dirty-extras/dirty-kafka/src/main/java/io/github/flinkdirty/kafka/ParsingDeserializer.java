@@ -54,7 +54,7 @@ final class ParsingDeserializer<T> implements KafkaRecordDeserializationSchema<P
         try {
             opened.parse(record.value(), copy -> copy.deserialize(record, values));
             held.releaseTo(parsed);
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | StackOverflowError e) {
             held.clear();
             if (!Guard.isBadRecord(e, classifier)) {
                 throw e;

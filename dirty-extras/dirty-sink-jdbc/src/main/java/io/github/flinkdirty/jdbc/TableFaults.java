@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,8 @@ final class TableFaults {
                     "serial", 32,
                     "int4", 32,
                     "bigint", 64);
+
+    private static final Pattern INTEGER = Pattern.compile("-?\\b\\d{1,65}\\b");
 
     private final Connection connection;
     private final Insert insert;
@@ -63,7 +66,10 @@ final class TableFaults {
 
     /** Whether the error is of a kind that may hide a fault of the table. */
     static boolean mayBeBehind(SQLException error) {
-        return isNullViolation(error) || isDuplicate(error) || isOverflow(error);
+        return isNullViolation(error)
+                || isDuplicate(error)
+                || isOverflow(error)
+                || isOutOfRange(error);
     }
 
     /** Says what is wrong with the table, if that is why the statement's one row was rejected. */
@@ -77,19 +83,28 @@ final class TableFaults {
                 return Optional.of(
                         "The statement gives no value for the column " + column.name + ".");
             }
-            if (column.counted && column.max != null) {
-                boolean usedUp =
-                        isDuplicate(error)
-                                ? repeatsLastNumber(column, error)
-                                        && (column.omitted || !holds(statement, column.max))
-                                : isOverflow(error) && column.omitted && sequenceIsPast(column.max);
-                if (usedUp) {
-                    return Optional.of(
-                            "The numbers of the column " + column.name + " are used up.");
-                }
+            if (column.counted && isUsedUp(column, error, statement)) {
+                return Optional.of("The numbers of the column " + column.name + " are used up.");
             }
         }
         return Optional.empty();
+    }
+
+    private boolean isUsedUp(Column column, SQLException error, PreparedStatement statement)
+            throws SQLException {
+        BigInteger max = column.max;
+        if (max == null) {
+            return false;
+        } else if (isDuplicate(error)) {
+            return repeatsLastNumber(column, error)
+                    && (column.omitted || !holds(statement, max::equals));
+        } else if (isOutOfRange(error)) {
+            // A counter with a step above 1 jumps past its end.
+            return SqlErrors.column(error).filter(column.name::equals).isPresent()
+                    && (column.omitted
+                            || !holds(statement, n -> n.signum() < 0 || n.compareTo(max) > 0));
+        }
+        return isOverflow(error) && column.omitted && sequenceIsPast(max);
     }
 
     /** A trigger that works the value out may find none for just this row. */
@@ -138,9 +153,12 @@ final class TableFaults {
         return false;
     }
 
-    /** Whether the row has brought the number itself. MySQL's drivers print what is bound. */
-    private static boolean holds(PreparedStatement statement, BigInteger number) {
-        return Pattern.compile("\\b" + number + "\\b").matcher(statement.toString()).find();
+    /** Whether the row has brought such a number itself. MySQL's drivers print what is bound. */
+    private static boolean holds(PreparedStatement statement, Predicate<BigInteger> number) {
+        return INTEGER.matcher(statement.toString())
+                .results()
+                .map(digits -> new BigInteger(digits.group()))
+                .anyMatch(number);
     }
 
     /** PostgreSQL's sequence may be wider than its column, and a rollback does not reset it. */
@@ -173,6 +191,11 @@ final class TableFaults {
 
     private static boolean isDuplicate(SQLException error) {
         return "23000".equals(error.getSQLState()) && error.getErrorCode() == 1062;
+    }
+
+    private static boolean isOutOfRange(SQLException error) {
+        // Connector/J replaces the state that the server gives it.
+        return String.valueOf(error.getSQLState()).startsWith("22") && error.getErrorCode() == 1264;
     }
 
     private static boolean isOverflow(SQLException error) {

@@ -65,7 +65,16 @@ final class StockFormat implements AutoCloseable {
 
     private static final Schema AVRO = AvroSchemaConverter.convertToSchema(TYPE.getLogicalType());
     private static final List<String> TEXTS =
-            List.of("a", "two words", "é漢😀", "say \"hi\"", "1,2", "line\nbreak", "{\"number\":9}");
+            List.of(
+                    "a",
+                    "two words",
+                    "é漢😀",
+                    "say \"hi\"",
+                    "1,2",
+                    "line\nbreak",
+                    "{\"number\":9}",
+                    "HTTP 503 Service Unavailable",
+                    "connection closed: timeout");
 
     final String name;
     final Registry registry;

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the stock formats change silently, and what {@code dirty.strict} makes of it. */
@@ -95,33 +96,40 @@ class StrictTest {
         }
     }
 
+    /** The first is read token by token, and the second through a tree. */
     @ParameterizedTest
-    @ValueSource(strings = {"true", "false"})
-    void containerInPlaceOfAScalarIsDirtyEvenIfNotStrict(String streamingParser) throws Exception {
-        Files.writeString(
+    @CsvSource(
+            delimiter = '|',
+            value = {"json | %s", "debezium-json | {\"op\":\"c\",\"after\":%s}"})
+    void containerInPlaceOfAScalarIsDirtyEvenIfNotStrict(String format, String envelope)
+            throws Exception {
+        Stream<String> rows =
+                Stream.of(
+                        "{'ok':{'b':7},'b':42}",
+                        "{'ok':[true],'b':42}",
+                        "{'b':{'b':7}}",
+                        "{'t':['10:00:00']}",
+                        "{'price':'1e999999999'}",
+                        "{'text':" + "[".repeat(20_000) + "]".repeat(20_000) + "}",
+                        "{'b':1}}",
+                        "{'b':1} {'b':2} {'b':3}",
+                        "{'ok':true,'text':{'b':[7]},'b':42,'unknown':{'b':7}} ");
+        Files.write(
                 folder.resolve("a.json"),
-                """
-                {"ok":{"b":7},"b":42}
-                {"ok":[true],"b":42}
-                {"b":{"b":7}}
-                {"t":["10:00:00"]}
-                {"price":"1e999999999"}
-                {"text":%s}
-                {"b":1}}
-                {"b":1} {"b":2} {"b":3}
-                {"ok":true,"text":{"b":[7]},"b":42,"unknown":{"b":7}}\s
-                """
-                        .formatted("[".repeat(20_000) + "]".repeat(20_000)));
+                rows.map(row -> envelope.formatted(row.replace('\'', '"'))).toList());
         sql.execute(
                 """
-                CREATE TABLE t (ok BOOLEAN, b INT, t TIME, price DECIMAL(4, 2), text STRING) WITH ('connector' = 'dirty',
-                  'dirty.connector' = 'filesystem', 'path' = '%s', 'format' = 'json', 'json.decode.json-parser.enabled' = '%s')
+                CREATE TABLE t (ok BOOLEAN, b INT, t TIME, price DECIMAL(4, 2), text STRING)
+                WITH ('connector' = 'dirty', 'dirty.connector' = 'filesystem', 'path' = '%s', 'format' = '%s')
                 """,
-                folder, streamingParser);
+                folder, format);
 
         assertThat(sql.query("SELECT ok, b, text FROM t"))
                 .containsExactly("+I[true, 42, {\"b\":[7]}]");
-        assertThat(sql.db.rows("SELECT field_name FROM dirty_data ORDER BY seq"))
+        assertThat(
+                        sql.db.rows(
+                                "SELECT REPLACE(field_name, 'after.', '') FROM dirty_data ORDER BY"
+                                        + " seq"))
                 .hasSize(8)
                 .startsWith("ok", "ok", "b", "t", "price");
     }

@@ -80,8 +80,7 @@ final class CheckedRowtime implements WatermarkStrategy<RowData> {
             Throwable cause = e.getTargetException();
             String message = "The rowtime column '" + column + "' cannot be computed.";
             // A function in the expression may have failed for a reason of its own.
-            throw cause instanceof Exception
-                            && Guard.isBadRecord((Exception) cause, Parser.CLASSIFIER)
+            throw Guard.isBadRecord(cause, Parser.CLASSIFIER)
                     ? new BadRecordException(message, column, cause)
                     : new FlinkRuntimeException(message, cause);
         }
