@@ -77,7 +77,7 @@ public final class Envelope implements Serializable {
             return this;
         }
         int keyBytes = Math.min(lengthOf(key), maxBytes);
-        long room = maxBytes - keyBytes;
+        long room = (long) maxBytes - keyBytes;
         List<Header> kept = new ArrayList<>();
         for (Header header : headers) {
             room -= header.size();

@@ -13,20 +13,24 @@ final class CauseCache {
 
     private final Map<Long, Cause> recent = new LruMap<>(MAX_CAUSES);
 
-    synchronized Cause causeOf(List<Throwable> chain) {
-        return recent.computeIfAbsent(TraceHash.of(chain), unused -> print(chain));
+    synchronized Cause causeOf(List<ErrorLink> chain) {
+        long hash = 0;
+        for (ErrorLink link : chain) {
+            hash = link.trace.hash(Backtraces.mix(hash, link.type.getName().hashCode()));
+        }
+        return recent.computeIfAbsent(hash, unused -> print(chain));
     }
 
-    private static Cause print(List<Throwable> chain) {
+    private static Cause print(List<ErrorLink> chain) {
         StringBuilder text = new StringBuilder();
         String exceptionClass = "";
         for (int i = 0; i < chain.size(); i++) {
-            exceptionClass = chain.get(i).getClass().getName();
-            StackTraceElement[] trace = chain.get(i).getStackTrace();
+            exceptionClass = chain.get(i).type.getName();
+            StackTraceElement[] trace = chain.get(i).trace.frames();
             int shared = 0;
             if (i > 0) {
                 text.append("\nCaused by: ").append(exceptionClass);
-                shared = sharedTail(trace, chain.get(i - 1).getStackTrace());
+                shared = sharedTail(trace, chain.get(i - 1).trace.frames());
             }
             for (int f = 0; f < trace.length - shared; f++) {
                 text.append("\n\tat ").append(Texts.oneLine(trace[f].toString()));

@@ -2,7 +2,6 @@ package io.github.flinkdirty.internal.capture;
 
 import io.github.flinkdirty.entry.DirtyDataEntry;
 import io.github.flinkdirty.internal.mask.Masking;
-import io.github.flinkdirty.internal.text.Causes;
 import io.github.flinkdirty.internal.text.Texts;
 import java.time.Instant;
 import java.util.List;
@@ -16,6 +15,10 @@ public final class EntryAssembler {
 
     private static final int MAX_MESSAGE_CHARS = 8000;
     private static final int MIN_CHARS_PER_LINK = 500;
+    private static final String EMPTIED_BY_THE_JVM =
+            "<the JVM omits message and trace where this is thrown often; earlier entries may have"
+                    + " them. To keep them, add -XX:-OmitStackTraceInFastThrow to"
+                    + " env.java.opts.taskmanager>";
 
     private final String jobId;
     private final String jobName;
@@ -32,7 +35,7 @@ public final class EntryAssembler {
     }
 
     public DirtyDataEntry assemble(PendingEntry pending) {
-        List<Throwable> chain = Causes.chain(pending.error);
+        List<ErrorLink> chain = pending.error;
         String ticket = ReplayTag.ticketOf(pending.position);
         String position =
                 ticket == null ? pending.position : ReplayTag.detach(ticket, pending.position);
@@ -60,15 +63,19 @@ public final class EntryAssembler {
 
     /** Each link gets its share of the room, so a long outer message cannot hide the root cause. */
     private static String describe(
-            List<Throwable> chain, Masking.@Nullable TextMask mask, @Nullable String field) {
+            List<ErrorLink> chain, Masking.@Nullable TextMask mask, @Nullable String field) {
         StringBuilder text = new StringBuilder();
-        for (Throwable link : chain) {
-            text.append(text.length() == 0 ? "" : "; caused by ").append(link.getClass().getName());
-            String message = messageOf(link);
-            if (message != null) {
+        for (ErrorLink link : chain) {
+            text.append(text.length() == 0 ? "" : "; caused by ").append(link.type.getName());
+            String message = link.message;
+            if (link.wasEmptiedByTheJvm()) {
+                text.append(": ").append(EMPTIED_BY_THE_JVM);
+            } else if (message != null) {
                 if (mask != null) {
                     // Before the cut, which could leave half a secret that no pattern matches.
-                    message = mask.message(link, message, field);
+                    message =
+                            mask.message(message, field)
+                                    .orElseGet(() -> Masking.WITHHELD + link.codes());
                 }
                 text.append(": ")
                         .append(
@@ -80,13 +87,5 @@ public final class EntryAssembler {
             }
         }
         return Texts.cut(text.toString(), MAX_MESSAGE_CHARS);
-    }
-
-    static @Nullable String messageOf(Throwable error) {
-        try {
-            return error.getMessage();
-        } catch (RuntimeException e) {
-            return "<getMessage() threw " + e.getClass().getName() + ">";
-        }
     }
 }

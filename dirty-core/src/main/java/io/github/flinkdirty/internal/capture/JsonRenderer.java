@@ -1,7 +1,5 @@
 package io.github.flinkdirty.internal.capture;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import io.github.flinkdirty.internal.text.Texts;
 import java.io.IOException;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
@@ -21,6 +19,7 @@ import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonGenerator;
 import org.apache.flink.types.Row;
 import org.apache.flink.types.RowKind;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +37,7 @@ final class JsonRenderer {
     /** Types whose own text says more than their fields, or whose fields are closed to us. */
     private static final Pattern SELF_DESCRIBING =
             Pattern.compile(
-                    "(java|javax|jdk|sun|com\\.sun|org\\.apache\\.avro|org\\.joda|com\\.google\\.(protobuf|gson))\\..*|.*\\.JsonNode");
+                    "(java|javax|jdk|sun|com\\.sun|org\\.apache\\.avro|org\\.apache\\.flink\\.table\\.data|com\\.google\\.protobuf)\\..*");
 
     private static final ClassValue<Optional<List<Field>>> FIELDS =
             new ClassValue<>() {
@@ -51,21 +50,29 @@ final class JsonRenderer {
     private final JsonGenerator json;
     private final Set<Object> path = Collections.newSetFromMap(new IdentityHashMap<>());
     private int values;
+    private boolean showsNames = true;
 
     JsonRenderer(JsonGenerator json) {
         this.json = json;
     }
 
-    void render(Object record, @Nullable TypeInformation<?> type) throws IOException {
-        write(isTableData(record) ? TableValues.toJava(record, type) : record);
+    /**
+     * Returns whether every value stands under its own name or position. If not, masking by name
+     * cannot tell where the secret is.
+     */
+    boolean render(Object record, @Nullable TypeInformation<?> type)
+            throws IOException, ReflectiveOperationException {
+        write(
+                ForeignTypes.familyOf(record).equals(ForeignTypes.TABLE_ROW)
+                        ? TableValues.toJava(record, type)
+                        : record);
+        return showsNames;
     }
 
-    private void write(@Nullable Object value) throws IOException {
+    private void write(@Nullable Object value) throws IOException, ReflectiveOperationException {
         values++;
         if (value == null) {
             json.writeNull();
-        } else if (value instanceof String || value instanceof Enum) {
-            json.writeString(value.toString());
         } else if (value instanceof Boolean) {
             json.writeBoolean((Boolean) value);
         } else if (value instanceof Long
@@ -77,27 +84,30 @@ final class JsonRenderer {
                 || value instanceof BigDecimal
                 || value instanceof BigInteger) {
             json.writeObject(value);
-        } else if (value instanceof byte[]) {
-            json.writeString(Texts.hex((byte[]) value));
-        } else if (path.size() >= MAX_DEPTH || values > MAX_VALUES) {
-            json.writeString("<cut>");
-        } else if (!path.add(value)) {
-            json.writeString("<cycle>");
         } else {
-            writeStructure(value);
-            path.remove(value);
+            String text = Scalars.textOf(value);
+            if (text != null) {
+                json.writeString(text);
+            } else if (path.size() >= MAX_DEPTH || values > MAX_VALUES) {
+                json.writeString(nameless("<cut>"));
+            } else if (!path.add(value)) {
+                json.writeString("<cycle>");
+            } else {
+                writeStructure(value);
+                path.remove(value);
+            }
         }
     }
 
-    private void writeStructure(Object value) throws IOException {
-        if (isTableData(value)) {
-            write(TableValues.toJava(value, null));
-        } else if (value instanceof Row) {
+    private void writeStructure(Object value) throws IOException, ReflectiveOperationException {
+        if (value instanceof Row) {
             writeRow((Row) value);
         } else if (value instanceof Map) {
             json.writeStartObject();
             for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
-                writeField(String.valueOf(entry.getKey()), entry.getValue());
+                Object key = entry.getKey();
+                String name = key == null ? "null" : Scalars.textOf(key);
+                writeField(name == null ? nameless(key) : name, entry.getValue());
             }
             json.writeEndObject();
         } else if (value instanceof Collection) {
@@ -108,11 +118,47 @@ final class JsonRenderer {
         } else if (value instanceof Optional) {
             write(((Optional<?>) value).orElse(null));
         } else {
-            writeObject(value);
+            writeByFamily(value);
         }
     }
 
-    private void writeRow(Row row) throws IOException {
+    private void writeByFamily(Object value) throws IOException, ReflectiveOperationException {
+        switch (ForeignTypes.familyOf(value)) {
+            case ForeignTypes.AVRO_RECORD:
+                write(SchemaRecords.ofAvro(value));
+                break;
+            case ForeignTypes.PROTOBUF_MESSAGE:
+                write(SchemaRecords.ofProtobuf(value));
+                break;
+            case ForeignTypes.JACKSON_TREE:
+            case ForeignTypes.GSON_TREE:
+                String tree = value.toString();
+                // Jackson's missing node has no text.
+                json.writeRawValue(tree.isEmpty() ? "null" : tree);
+                break;
+            case ForeignTypes.TABLE_ROW:
+            case ForeignTypes.TABLE_ARRAY:
+            case ForeignTypes.TABLE_MAP:
+            case ForeignTypes.TABLE_DECIMAL:
+                writeTableData(value);
+                break;
+            default:
+                writeObject(value);
+        }
+    }
+
+    private void writeTableData(Object value) throws IOException, ReflectiveOperationException {
+        Object plain = TableValues.toJava(value, null);
+        if (plain == value) {
+            // Its fields, if it shows any, are those of the container and not its columns.
+            showsNames = false;
+            writeObject(value);
+        } else {
+            write(plain);
+        }
+    }
+
+    private void writeRow(Row row) throws IOException, ReflectiveOperationException {
         Set<String> names = row.getFieldNames(true);
         json.writeStartObject();
         if (row.getKind() != RowKind.INSERT) {
@@ -130,24 +176,24 @@ final class JsonRenderer {
         json.writeEndObject();
     }
 
-    private void writeObject(Object value) throws IOException {
+    private void writeObject(Object value) throws IOException, ReflectiveOperationException {
         Optional<List<Field>> fields = FIELDS.get(value.getClass());
         if (fields.isEmpty()) {
-            json.writeString(value.toString());
+            json.writeString(nameless(value));
             return;
         }
+        // Generic records keep their cells in an Object[], and CSV records can be iterated.
+        showsNames &= !(value instanceof Iterable);
         json.writeStartObject();
         for (Field field : fields.get()) {
-            try {
-                writeField(field.getName(), field.get(value));
-            } catch (IllegalAccessException e) {
-                throw new IOException(e);
-            }
+            showsNames &= field.getType() != Object[].class;
+            writeField(field.getName(), field.get(value));
         }
         json.writeEndObject();
     }
 
-    private void writeArray(int length, IntFunction<@Nullable Object> element) throws IOException {
+    private void writeArray(int length, IntFunction<@Nullable Object> element)
+            throws IOException, ReflectiveOperationException {
         json.writeStartArray();
         for (int i = 0; i < length; i++) {
             write(element.apply(i));
@@ -155,14 +201,15 @@ final class JsonRenderer {
         json.writeEndArray();
     }
 
-    private void writeField(String name, @Nullable Object value) throws IOException {
+    private void writeField(String name, @Nullable Object value)
+            throws IOException, ReflectiveOperationException {
         json.writeFieldName(name);
         write(value);
     }
 
-    /** By name, because a DataStream job may run without Flink's table classes. */
-    private static boolean isTableData(Object value) {
-        return value.getClass().getName().startsWith("org.apache.flink.table.data.");
+    private String nameless(@Nullable Object value) {
+        showsNames = false;
+        return String.valueOf(value);
     }
 
     private static Optional<List<Field>> fieldsOf(Class<?> type) {

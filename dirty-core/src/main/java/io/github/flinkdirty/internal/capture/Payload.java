@@ -18,7 +18,15 @@ public final class Payload {
 
     private final long trueSize;
 
+    /** False if parts of an object are shown without the names of their fields, or not at all. */
+    private final boolean showsNames;
+
     Payload(PayloadKind kind, byte[] bytes, long trueSize) {
+        this(kind, bytes, trueSize, true);
+    }
+
+    Payload(PayloadKind kind, byte[] bytes, long trueSize, boolean showsNames) {
+        this.showsNames = showsNames;
         this.kind = kind;
         this.content = bytes;
         this.trueSize = trueSize;
@@ -29,6 +37,7 @@ public final class Payload {
         this.kind = PayloadKind.TEXT;
         this.content = text;
         this.trueSize = -1;
+        this.showsNames = true;
     }
 
     long heapBytes() {
@@ -39,7 +48,7 @@ public final class Payload {
 
     Masking.TextMask copyMaskedTo(DirtyDataEntry.Builder entry, Masking masking) {
         byte[] bytes = bytes();
-        return masking.maskPayload(kind, bytes, trueSizeOf(bytes), entry);
+        return masking.maskPayload(kind, bytes, trueSizeOf(bytes), showsNames, entry);
     }
 
     void copyTo(DirtyDataEntry.Builder entry) {

@@ -2,8 +2,6 @@ package io.github.flinkdirty.internal.capture;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
 import io.github.flinkdirty.entry.PayloadKind;
 import io.github.flinkdirty.internal.text.Texts;
 import java.io.ByteArrayOutputStream;
@@ -13,6 +11,8 @@ import java.io.OutputStreamWriter;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonFactory;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonGenerator;
 import org.jspecify.annotations.Nullable;
 
 /** Snapshots records on the calling thread. It never throws, whatever the record. Thread-safe. */
@@ -45,9 +45,15 @@ public final class PayloadCapture {
         try {
             if (record instanceof ByteBuffer) {
                 return remaining(((ByteBuffer) record).duplicate());
+            } else if (record instanceof char[]) {
+                return text(new String((char[]) record));
             }
             return record instanceof CharSequence ? text(record.toString()) : json(record);
-        } catch (IOException | RuntimeException | StackOverflowError | LinkageError e) {
+        } catch (IOException
+                | ReflectiveOperationException
+                | RuntimeException
+                | StackOverflowError
+                | LinkageError e) {
             return text(
                     "<"
                             + record.getClass().getName()
@@ -72,14 +78,18 @@ public final class PayloadCapture {
         return new Payload(PayloadKind.TEXT, Texts.cutUtf8(utf8, maxBytes), utf8.length);
     }
 
-    private Payload json(Object record) throws IOException {
+    private Payload json(Object record) throws IOException, ReflectiveOperationException {
         Prefix prefix = new Prefix(maxBytes + 1);
+        boolean showsNames;
         // Through a Writer, because Jackson's byte output would escape every emoji.
         try (JsonGenerator json = JSON.createGenerator(new OutputStreamWriter(prefix, UTF_8))) {
-            new JsonRenderer(json).render(record, recordType);
+            showsNames = new JsonRenderer(json).render(record, recordType);
         }
         return new Payload(
-                PayloadKind.JSON, Texts.cutUtf8(prefix.kept.toByteArray(), maxBytes), prefix.size);
+                PayloadKind.JSON,
+                Texts.cutUtf8(prefix.kept.toByteArray(), maxBytes),
+                prefix.size,
+                showsNames);
     }
 
     /** Keeps the first bytes and counts all. */

@@ -2,24 +2,21 @@ package io.github.flinkdirty.internal.capture;
 
 import io.github.flinkdirty.entry.Envelope;
 import io.github.flinkdirty.internal.text.Texts;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A dirty record between {@code collect} and the collector. The calling thread does the least: the
- * exception is kept as it is, and read on the consumer thread.
+ * A dirty record between {@code collect} and the collector. The calling thread does the least: it
+ * takes what is needed of the record and the exception, and leaves the rest to the consumer thread.
  */
 public final class PendingEntry {
 
-    /** A generous guess at what an exception with a hundred frames holds on to. */
-    private static final int BYTES_PER_THROWABLE = 2048;
-
     private static final int BYTES_PER_ENTRY = 256;
     private static final int MAX_LABEL_CHARS = 1000;
-    private static final int MAX_LINKS_WEIGHED = 16;
 
     final Payload payload;
     final Envelope envelope;
-    final @Nullable Throwable error;
+    final List<ErrorLink> error;
     final @Nullable String field;
     final @Nullable String stage;
     final @Nullable String position;
@@ -31,6 +28,7 @@ public final class PendingEntry {
     long epoch;
     boolean fatal;
 
+    @SuppressWarnings("ReferenceEquality") // Only a shortcut for records that are no messages.
     public PendingEntry(
             Payload payload,
             Envelope envelope,
@@ -40,16 +38,17 @@ public final class PendingEntry {
             @Nullable String position) {
         this.payload = payload;
         this.envelope = envelope;
-        this.error = error;
+        this.error = ErrorLink.chainOf(error);
         this.field = label(field);
         this.stage = label(stage);
         this.position = label(position);
         this.heapBytes =
                 BYTES_PER_ENTRY
                         + payload.heapBytes()
-                        + envelope.getSize()
-                        + weigh(error)
+                        + (envelope == Envelope.NONE ? 0 : envelope.getSize())
+                        + weigh(this.error)
                         + weigh(this.field)
+                        + weigh(this.stage)
                         + weigh(this.position);
     }
 
@@ -69,12 +68,10 @@ public final class PendingEntry {
         return text == null ? null : Texts.cut(text, MAX_LABEL_CHARS);
     }
 
-    /** Messages count, because parsers quote their input in them. */
-    private static long weigh(@Nullable Throwable error) {
+    private static long weigh(List<ErrorLink> chain) {
         long bytes = 0;
-        Throwable link = error;
-        for (int i = 0; link != null && i < MAX_LINKS_WEIGHED; i++, link = link.getCause()) {
-            bytes += BYTES_PER_THROWABLE + weigh(EntryAssembler.messageOf(link));
+        for (int i = 0; i < chain.size(); i++) {
+            bytes += chain.get(i).heapBytes();
         }
         return bytes;
     }

@@ -36,12 +36,18 @@ final class TableValues {
 
     private TableValues() {}
 
+    /** Returns the value itself if it cannot be read without a type that is not known. */
     static @Nullable Object toJava(Object value, @Nullable TypeInformation<?> typeInfo) {
         if (value instanceof RowData && typeInfo instanceof DataTypeQueryable) {
             LogicalType type = ((DataTypeQueryable) typeInfo).getDataType().getLogicalType();
             if (type instanceof RowType
                     && ((RowType) type).getFieldCount() == ((RowData) value).getArity()) {
-                return typed(value, type);
+                try {
+                    return typed(value, type);
+                } catch (RuntimeException e) {
+                    // A value that does not fit its column may be why the row is dirty.
+                    return untyped(value);
+                }
             }
         }
         return untyped(value);
@@ -100,9 +106,7 @@ final class TableValues {
         } else if (value instanceof DecimalData) {
             return ((DecimalData) value).toBigDecimal();
         }
-        return value instanceof Number || value instanceof Boolean || value instanceof byte[]
-                ? value
-                : value.toString();
+        return value;
     }
 
     /**
@@ -149,11 +153,11 @@ final class TableValues {
         return elements;
     }
 
-    private static Map<String, @Nullable Object> zip(
+    private static Map<@Nullable Object, @Nullable Object> zip(
             List<@Nullable Object> keys, List<@Nullable Object> values) {
-        Map<String, @Nullable Object> map = new LinkedHashMap<>();
+        Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
         for (int i = 0; i < keys.size(); i++) {
-            map.put(String.valueOf(keys.get(i)), values.get(i));
+            map.put(keys.get(i), values.get(i));
         }
         return map;
     }

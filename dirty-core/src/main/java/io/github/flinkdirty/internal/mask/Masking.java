@@ -9,7 +9,6 @@ import io.github.flinkdirty.entry.Envelope;
 import io.github.flinkdirty.entry.PayloadKind;
 import io.github.flinkdirty.internal.text.FieldNames;
 import io.github.flinkdirty.internal.text.Texts;
-import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -20,9 +19,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Masking {
 
+    /** Stands for a text of which nothing may be kept. */
+    public static final String WITHHELD = "[withheld]";
+
     static final String MASK = "***";
 
-    private static final String WITHHELD = "[withheld]";
     private static final int MAX_MESSAGE_CHARS = 1 << 20;
 
     private final FieldNames fields;
@@ -49,15 +50,23 @@ public final class Masking {
                 : null;
     }
 
-    /** Gives the entry what may be kept of the payload, and returns the mask for its texts. */
+    /**
+     * Gives the entry what may be kept of the payload, and returns the mask for its texts.
+     *
+     * @param showsNames false if the record has parts whose fields could not be told apart
+     */
     public TextMask maskPayload(
-            PayloadKind kind, byte[] bytes, long trueSize, DirtyDataEntry.Builder entry) {
+            PayloadKind kind,
+            byte[] bytes,
+            long trueSize,
+            boolean showsNames,
+            DirtyDataEntry.Builder entry) {
         MaskedValues found = new MaskedValues();
         if (kind == PayloadKind.NONE) {
             return new TextMask(found, withholdAll || !fields.isEmpty());
         }
         try {
-            String text = searchable(bytes, trueSize);
+            String text = searchable(bytes, trueSize, showsNames);
             String masked = mask(text, kind, found);
             if (masked.equals(text)) {
                 entry.payload(kind, bytes, trueSize);
@@ -74,8 +83,8 @@ public final class Masking {
     }
 
     /** A cut may have split a secret, and binary data or UTF-16 may hold one in any form. */
-    private String searchable(byte[] bytes, long trueSize) {
-        if (withholdAll || trueSize > bytes.length) {
+    private String searchable(byte[] bytes, long trueSize, boolean showsNames) {
+        if (withholdAll || trueSize > bytes.length || (!showsNames && !fields.isEmpty())) {
             throw new Uninspectable();
         }
         String text = new String(bytes, UTF_8);
@@ -92,11 +101,19 @@ public final class Masking {
         }
         Optional<String> json =
                 new JsonMask(fields, pattern, found, kind == PayloadKind.JSON).apply(text);
-        if (json.isEmpty() && !fields.isEmpty()) {
+        if (json.isPresent()) {
+            // Over the whole text as well, for a pattern that spans key and value.
+            return pattern == null ? json.get() : pattern.mask(json.get(), found::add);
+        } else if (!fields.isEmpty()) {
             throw new Uninspectable();
         }
-        // Over the whole text as well, for keys and for a pattern that spans key and value.
-        return pattern == null ? json.orElse(text) : pattern.mask(json.orElse(text), found::add);
+        return byPattern(text, found);
+    }
+
+    private String byPattern(String text, MaskedValues found) {
+        return pattern == null
+                ? text
+                : pattern.maskAll(text, found::add).orElseThrow(Uninspectable::new);
     }
 
     /** Masks the texts that describe one record. */
@@ -110,25 +127,26 @@ public final class Masking {
             this.withholdMessages = withholdMessages;
         }
 
-        /** Returns what may be kept of the message of one exception in the chain. */
-        public String message(Throwable link, String message, @Nullable String fieldAtFault) {
+        /** Returns what may be kept of the message of one exception in the chain, if anything. */
+        public Optional<String> message(String message, @Nullable String fieldAtFault) {
             // About a masked field, a message may give the value in a form that we cannot know.
             if (withholdMessages
                     || message.length() > MAX_MESSAGE_CHARS
-                    || (fieldAtFault != null && fields.contains(fieldAtFault))) {
-                return withheld(link);
+                    || (fieldAtFault != null
+                            && (fields.contains(fieldAtFault) || fields.arePartOf(fieldAtFault)))) {
+                return Optional.empty();
             }
             try {
-                return found.maskParts(byPattern(message));
+                return Optional.of(found.maskParts(byPattern(message, found)));
             } catch (Uninspectable e) {
-                return withheld(link);
+                return Optional.empty();
             }
         }
 
         /** Returns what may be kept of a position or a field name. */
         public @Nullable String label(@Nullable String label) {
             try {
-                return label == null ? null : found.maskWholes(byPattern(label));
+                return label == null ? null : found.maskWholes(byPattern(label, found));
             } catch (Uninspectable e) {
                 return WITHHELD;
             }
@@ -138,24 +156,6 @@ public final class Masking {
         public Envelope withhold(Envelope envelope) {
             envelope.getKey().ifPresent(key -> found.add(new String(key, UTF_8)));
             return envelope.cutTo(0);
-        }
-
-        private String byPattern(String text) {
-            return pattern == null ? text : pattern.mask(text, found::add);
-        }
-
-        /** A database's codes quote nothing, and still tell a duplicate from an overflow. */
-        private String withheld(Throwable link) {
-            if (!(link instanceof SQLException)) {
-                return WITHHELD;
-            }
-            SQLException error = (SQLException) link;
-            return WITHHELD
-                    + " (SQLState "
-                    + error.getSQLState()
-                    + ", error "
-                    + error.getErrorCode()
-                    + ")";
         }
     }
 }

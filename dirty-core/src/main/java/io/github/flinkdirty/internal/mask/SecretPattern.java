@@ -1,5 +1,8 @@
 package io.github.flinkdirty.internal.mask;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -17,6 +20,25 @@ final class SecretPattern {
 
     SecretPattern(String regex) {
         this.pattern = Pattern.compile(regex);
+    }
+
+    /**
+     * As {@link #mask}, but returns nothing if the matches are others once escapes and encodings
+     * are undone. One may be hidden, or shifted: in {@code %22078051120}, nine digits begin too
+     * early.
+     */
+    Optional<String> maskAll(String text, Consumer<String> found) {
+        List<String> replaced = new ArrayList<>();
+        String masked = mask(text, found.andThen(replaced::add));
+        List<String> readings = Encodings.readingsOf(text);
+        for (String reading : readings.subList(1, readings.size())) {
+            List<String> spelt = new ArrayList<>();
+            mask(reading, found.andThen(spelt::add));
+            if (!spelt.equals(replaced)) {
+                return Optional.empty();
+            }
+        }
+        return Optional.of(masked);
     }
 
     /** Replaces every match, and hands it to {@code found}. Throws {@link Uninspectable}. */

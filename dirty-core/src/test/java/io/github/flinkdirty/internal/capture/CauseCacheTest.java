@@ -20,8 +20,9 @@ class CauseCacheTest {
         Set<Long> distinct = new HashSet<>();
         for (int i = 0; i < 2000; i++) {
             Throwable error = left(random.nextInt(8), List.of(3, 40, 100).get(random.nextInt(3)));
-            long cached = cache.causeOf(List.of(error)).getFingerprint();
-            assertThat(cached).isEqualTo(new CauseCache().causeOf(List.of(error)).getFingerprint());
+            long cached = cache.causeOf(ErrorLink.chainOf(error)).getFingerprint();
+            assertThat(cached)
+                    .isEqualTo(new CauseCache().causeOf(ErrorLink.chainOf(error)).getFingerprint());
             distinct.add(cached);
         }
         assertThat(distinct).hasSize(24);
@@ -31,8 +32,8 @@ class CauseCacheTest {
     void twoLinesOfOneMethodAreTwoCauses() {
         Throwable first = new Exception();
         Throwable second = new Exception();
-        assertThat(cache.causeOf(List.of(first)).getStackTrace())
-                .isNotEqualTo(cache.causeOf(List.of(second)).getStackTrace());
+        assertThat(cache.causeOf(ErrorLink.chainOf(first)).getStackTrace())
+                .isNotEqualTo(cache.causeOf(ErrorLink.chainOf(second)).getStackTrace());
     }
 
     @Test
@@ -42,12 +43,21 @@ class CauseCacheTest {
             Throwable error = new Exception();
             error.setStackTrace(
                     new StackTraceElement[] {new StackTraceElement("Remote", method, null, 1)});
-            traces.add(cache.causeOf(List.of(error)).getStackTrace());
+            traces.add(cache.causeOf(ErrorLink.chainOf(error)).getStackTrace());
         }
         assertThat(traces)
                 .containsExactly(
                         "\n\tat Remote.first(Unknown Source)",
                         "\n\tat Remote.second(Unknown Source)");
+    }
+
+    @Test
+    void framesAreThoseOfTheExceptionWhichIsLeftAsItWas() {
+        Throwable error = left(5, 100);
+        assertThat(Backtraces.of(error)).as("the fast way").isNotNull();
+        assertThat(Trace.of(error).frames())
+                .hasSizeGreaterThan(100)
+                .isEqualTo(error.getStackTrace());
     }
 
     private static Throwable left(int path, int depth) {

@@ -12,13 +12,17 @@ import io.github.flinkdirty.entry.PayloadKind;
 import io.github.flinkdirty.internal.capture.EntryAssembler;
 import io.github.flinkdirty.internal.capture.PayloadCapture;
 import io.github.flinkdirty.internal.capture.PendingEntry;
+import io.github.flinkdirty.internal.capture.Records;
 import io.github.flinkdirty.internal.capture.ReplayTag;
 import io.github.flinkdirty.testing.Options;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.table.data.GenericRowData;
+import org.apache.flink.table.data.utils.JoinedRowData;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -46,6 +50,12 @@ class MaskingTest {
                     {"s\\u0073n":"x"}                          | {"s\\u0073n":"***"}
                     {"user.Card Number":"x"}                   | {"user.Card Number":"***"}
                     {"body":"{\\"ssn\\": 5}","k":1}            | {"body":"***","k":1}
+                    {"body":"user[ssn]=1","k":"classname"}     | {"body":"***","k":"classname"}
+                    {"url":"/?next=%3Fssn%3D1","k":"5%"}       | {"url":"***","k":"5%"}
+                    {"data":"eyJzc24iOjEyM30=","k":1}          | {"data":"***","k":1}
+                    {"user[ssn]":1,"ssn[0]":2,"ssn_hash":3}    | {"user[ssn]":"***","***":"***","ssn_hash":3}
+                    {"note":"re 078-05","ssn":"078-05","k":1}  | {"note":"***","ssn":"***","k":1}
+                    {"s":[{"t":1,"field":"ssn"},{"t":2}],"ssn":5} | {"s":[{"t":"***","field":"***"},{"t":2}],"ssn":"***"}
                     ["alice","078-05-1120"]                    | ["***","***"]
                     """)
     void masksFieldsAndLeavesTheRestAsItWas(String payload, String expected) {
@@ -65,6 +75,37 @@ class MaskingTest {
     }
 
     @Test
+    void withholdsObjectsWhoseFieldsDoNotNameTheirValues() {
+        @SuppressWarnings("ArrayRecordComponent") // Never compared.
+        record Generic(Map<String, Integer> index, Object[] cells) {}
+        Object deep = Map.of("ssn", CARD);
+        for (int i = 0; i < 40; i++) {
+            deep = Map.of("in", deep);
+        }
+        for (Object record :
+                List.of(
+                        Records.connectorRow(CARD),
+                        Map.of("row", Records.connectorRow(CARD)),
+                        Map.of(
+                                "row",
+                                new JoinedRowData(GenericRowData.of(CARD), GenericRowData.of())),
+                        Map.of("held", new AtomicReference<>(CARD)),
+                        new Generic(Map.of("ssn", 0), new Object[] {CARD}),
+                        deep)) {
+            DirtyDataEntry entry = entry(BY_FIELD, record, "near " + CARD);
+            assertThat(entry.getPayloadKind()).isEqualTo(PayloadKind.WITHHELD);
+            assertThat(entry.toString()).doesNotContain(CARD);
+        }
+    }
+
+    @Test
+    void aShortNameLeavesTheWordsThatHoldItAlone() {
+        String payload = "{\"order_id\":\"paid\",\"a.user_id\":\"4id7\",\"idle\":\"valid\"}";
+        assertThat(entry(config("mask.fields", "id"), payload, "bad").getDirtyContent())
+                .isEqualTo(payload);
+    }
+
+    @Test
     void aPayloadWithoutSecretsStaysReplayable() {
         DirtyDataEntry entry = entry(BY_FIELD, "{\"id\":\"x\",\"ssn\":null}", "x is no id");
         assertThat(entry.getPayloadKind()).isEqualTo(PayloadKind.TEXT);
@@ -72,8 +113,15 @@ class MaskingTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"{\"ssn\":\"" + CARD, "ann," + CARD, CARD, "{\"a\":1} " + CARD})
-    void withholdsWhatCannotBeParsedAndTheMessagesAboutIt(String payload) {
+    @ValueSource(
+            strings = {
+                "{\"ssn\":\"" + CARD,
+                "ann," + CARD,
+                CARD,
+                "{\"a\":1} " + CARD,
+                "{\"columns\":[{\"name\":\"ssn\"}],\"rows\":[[" + CARD + "]]}"
+            })
+    void withholdsWhatCannotBeReadByNameAndTheMessagesAboutIt(String payload) {
         DirtyDataEntry entry = entry(BY_FIELD, payload, "near " + CARD);
         assertThat(entry.getPayloadKind()).isEqualTo(PayloadKind.WITHHELD);
         assertThat(entry.getPayload()).isEmpty();
@@ -133,6 +181,7 @@ class MaskingTest {
                         CARD.getBytes(UTF_16LE),
                         new byte[] {(byte) 0xFF, '4'},
                         Map.of("raw", CARD.getBytes(UTF_8)),
+                        "card=4111%32" + CARD.substring(5),
                         "x".repeat(99_990) + CARD)) {
             assertThat(entry(BY_PATTERN, record, "bad").getPayloadKind())
                     .isEqualTo(PayloadKind.WITHHELD);
@@ -146,6 +195,16 @@ class MaskingTest {
                         entry(config("mask.pattern", pattern), "a".repeat(90_000), "bad")
                                 .getPayloadKind())
                 .isEqualTo(PayloadKind.WITHHELD);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"%", "%FF", "%25", "ab", "A=", "&#99999;", "&#xD800;", "\\\\", "s_", "["})
+    void masksWhateverStandsBesideTheSecret(String piece) {
+        String payload = "{\"k\":\"" + piece.repeat(10_001) + "\",\"ssn\":" + CARD + "}";
+        for (DirtyConfig config : List.of(BY_FIELD, BY_PATTERN)) {
+            assertThat(entry(config, payload, payload).toString()).doesNotContain(CARD);
+        }
     }
 
     @Test
