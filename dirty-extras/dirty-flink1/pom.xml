@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>dirty-flink1</artifactId>
-  <description>Guards sink functions of Flink 1.20's package.</description>
+  <description>Guards sink functions of Flink 1.19 and 1.20.</description>
 
   <properties>
     <flink.version>${flink1.version}</flink.version>

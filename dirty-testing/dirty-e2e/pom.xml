@@ -15,6 +15,8 @@
 
   <modules>
     <module>jobs</module>
+    <module>flink-1.18</module>
+    <module>flink-1.19</module>
     <module>flink-1.20</module>
     <module>flink-2.2</module>
     <module>flink-2.3</module>
@@ -22,7 +24,7 @@
 
   <properties>
     <unpublished>true</unpublished>
-    <e2e.tests>CompatibilityIT</e2e.tests>
+    <e2e.tests>CompatibilityIT,LinkageIT</e2e.tests>
     <!-- The release on conda-forge that the soak runs on, if there is one. -->
     <flink.distribution/>
   </properties>

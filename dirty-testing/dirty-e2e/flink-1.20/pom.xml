@@ -11,7 +11,7 @@
   <artifactId>dirty-e2e-flink-1.20</artifactId>
 
   <properties>
-    <e2e.tests>CompatibilityIT,ReleasedDataIT</e2e.tests>
+    <e2e.tests>CompatibilityIT,LinkageIT,ReleasedDataIT</e2e.tests>
     <flink.version>${flink1.version}</flink.version>
     <flink-kafka.version>3.4.0-1.20</flink-kafka.version>
     <flink.distribution>1.20.1</flink.distribution>

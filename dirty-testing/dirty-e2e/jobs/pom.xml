@@ -33,6 +33,12 @@
       <groupId>io.github.flinkdirty</groupId>
       <artifactId>dirty-kafka</artifactId>
     </dependency>
+    <!-- No job here can use it, being compiled against 2.x. It is in the jar for LinkageIT. -->
+    <dependency>
+      <groupId>io.github.flinkdirty</groupId>
+      <artifactId>dirty-flink1</artifactId>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-streaming-java</artifactId>

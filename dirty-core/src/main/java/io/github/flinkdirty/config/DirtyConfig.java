@@ -1,6 +1,7 @@
 package io.github.flinkdirty.config;
 
 import io.github.flinkdirty.internal.flink.FlinkInternals;
+import io.github.flinkdirty.internal.flink.FlinkVersions;
 import io.github.flinkdirty.internal.flink.RunKeys;
 import io.github.flinkdirty.internal.text.Secrets;
 import java.io.IOException;
@@ -22,7 +23,8 @@ import org.apache.flink.configuration.ReadableConfig;
  *
  * <p>Build it where the job is built, so that a misspelt key or a bad value is refused before the
  * job is submitted. Keys outside {@code dirty-data.} and {@code chunjun.dirty-data.} are ignored.
- * Values are trimmed, and an empty value is unset.
+ * Values are trimmed, and an empty value is unset. On a Flink older than 1.19, building it throws
+ * an {@link UnsupportedOperationException}.
  */
 public final class DirtyConfig implements Serializable {
 
@@ -42,11 +44,13 @@ public final class DirtyConfig implements Serializable {
 
     /** Reads a Flink configuration, such as {@code env.getConfiguration()}. */
     public static DirtyConfig from(ReadableConfig configuration) {
+        FlinkVersions.check();
         return from(FlinkInternals.toMap(configuration));
     }
 
     /** Reads a map, such as the global job parameters or a {@code ParameterTool}'s. */
     public static DirtyConfig from(Map<String, String> options) {
+        FlinkVersions.check();
         return new DirtyConfig(OptionParser.parse(options));
     }
 

@@ -2,15 +2,19 @@ package io.github.flinkdirty.internal.flink;
 
 import java.io.IOException;
 import java.lang.reflect.Field;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.functions.AggregateFunction;
 import org.apache.flink.api.common.functions.Function;
 import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.api.common.state.OperatorStateStore;
 import org.apache.flink.api.connector.source.SourceReaderContext;
-import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.ConfigOptions;
+import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.runtime.execution.Environment;
 import org.apache.flink.runtime.jobgraph.JobType;
@@ -24,10 +28,12 @@ import org.apache.flink.runtime.state.VoidNamespaceSerializer;
 import org.apache.flink.streaming.api.SimpleTimerService;
 import org.apache.flink.streaming.api.TimerService;
 import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.graph.StreamConfig;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.ChainingStrategy;
 import org.apache.flink.streaming.api.operators.StreamingRuntimeContext;
 import org.apache.flink.streaming.api.operators.Triggerable;
+import org.apache.flink.streaming.api.operators.sorted.state.BatchExecutionStateBackend;
 import org.apache.flink.streaming.api.transformations.PhysicalTransformation;
 import org.apache.flink.streaming.util.functions.StreamingFunctionUtils;
 
@@ -40,6 +46,10 @@ public final class FlinkInternals {
     /** What a context may hold that leads on to the runtime context. */
     private static final List<Class<?>> LINKS =
             List.of(RuntimeContext.class, AbstractStreamOperator.class, SourceReaderContext.class);
+
+    /** Flink's own constant is in one class in 1.19, and in another in 2.x. */
+    private static final ConfigOption<Duration> CHECKPOINT_INTERVAL =
+            ConfigOptions.key("execution.checkpointing.interval").durationType().noDefaultValue();
 
     private final StreamingRuntimeContext context;
 
@@ -69,12 +79,27 @@ public final class FlinkInternals {
     }
 
     boolean isBatch() {
-        return context.getJobType() == JobType.BATCH;
+        Optional<Environment> task = fieldOf(context, Environment.class);
+        return task.flatMap(environment -> fieldOf(environment, JobType.class))
+                .map(type -> type == JobType.BATCH)
+                .orElseGet(() -> task.filter(FlinkInternals::isSetUpForBatch).isPresent());
+    }
+
+    /**
+     * Flink 1.19 does not tell a task the type of its job. Where the runtime mode is automatic,
+     * only the state back end shows what was chosen.
+     */
+    private static boolean isSetUpForBatch(Environment task) {
+        return task.getJobConfiguration().get(ExecutionOptions.RUNTIME_MODE)
+                        == RuntimeExecutionMode.BATCH
+                || new StreamConfig(task.getTaskConfiguration())
+                                .getStateBackend(task.getUserCodeClassLoader().asClassLoader())
+                        instanceof BatchExecutionStateBackend;
     }
 
     boolean hasPeriodicCheckpoints() {
         return context.getJobConfiguration()
-                .getOptional(CheckpointingOptions.CHECKPOINTING_INTERVAL)
+                .getOptional(CHECKPOINT_INTERVAL)
                 .filter(interval -> !interval.isZero())
                 .isPresent();
     }
@@ -119,7 +144,7 @@ public final class FlinkInternals {
     /** Tells the scheduler how to run the guard that makes the stream. */
     public static void scheduleAsGuard(DataStream<?> stream) {
         PhysicalTransformation<?> guard = (PhysicalTransformation<?>) stream.getTransformation();
-        // On Flink 1.20, an operator that does not say otherwise starts a chain of its own.
+        // On Flink 1.x, an operator that does not say otherwise starts a chain of its own.
         guard.setChainingStrategy(ChainingStrategy.ALWAYS);
         // A second attempt would hide the entries of the first, which may yet win.
         guard.setSupportsConcurrentExecutionAttempts(false);

@@ -7,7 +7,8 @@ import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.streaming.api.functions.sink.SinkFunction;
 
 /**
- * Guards a {@code SinkFunction} on Flink 1.20; {@code dirty-core} has its twin for Flink 2.x.
+ * Guards a {@code SinkFunction} on Flink 1.19 and 1.20; {@code dirty-core} has its twin for Flink
+ * 2.x.
  *
  * <pre>{@code stream.addSink(DirtySinkFunction.wrap(sink, dirty));}</pre>
  *

@@ -1,4 +1,4 @@
-/** Guards for the interfaces that only Flink 1.20 has. */
+/** Guards for the interfaces that only Flink 1.19 and 1.20 have. */
 @NullMarked
 package io.github.flinkdirty.flink1;
 

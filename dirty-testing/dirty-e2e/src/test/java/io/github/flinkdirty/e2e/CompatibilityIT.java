@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.github.flinkdirty.testing.KafkaBroker;
+import io.github.flinkdirty.testing.Programs;
 import io.github.flinkdirty.testing.Tasks;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,6 +26,7 @@ import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -40,6 +42,15 @@ class CompatibilityIT extends StoredOnce {
                 .isEqualTo(System.getProperty("expected.flink"));
         assertThatThrownBy(() -> Class.forName("io.github.flinkdirty.DirtyManager"))
                 .isInstanceOf(ClassNotFoundException.class);
+    }
+
+    @Test
+    @EnabledIfSystemProperty(named = "expected.java", matches = ".+")
+    void runsOnTheIntendedJava() {
+        int expected = Integer.getInteger("expected.java");
+        if (Runtime.version().feature() != expected) {
+            throw Programs.missing("No Java " + expected + ": put micromamba on the PATH.");
+        }
     }
 
     @Test
@@ -63,6 +74,45 @@ class CompatibilityIT extends StoredOnce {
             assertThat(job.checkpointStats().getCounts().getTotalNumberOfCheckpoints()).isZero();
             job.failTask();
             assertReadIsWrittenPlusDirty(job);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"batch", "automatic"})
+    void failoverInBatchMode(String mode) throws Exception {
+        try (Job job =
+                job("parse")
+                        .withoutCheckpoints()
+                        .flink("execution.runtime-mode", mode)
+                        .startFor(0)) {
+            await().ignoreExceptions()
+                    .until(
+                            () ->
+                                    db.count(
+                                                    "(SELECT 1 FROM dirty_data WHERE seq = 5 GROUP"
+                                                            + " BY subtask) s")
+                                            == 4);
+            job.failTask();
+            assertReadIsWrittenPlusDirty(job);
+        }
+    }
+
+    /** Each Flink has another Jackson, and the job's class path has the Kafka connector's too. */
+    @Test
+    void objectsAreRenderedAndMasked() throws Exception {
+        try (Job job =
+                job("customers", "mask.fields", "ssn")
+                        .with("records", 10)
+                        .flink("restart-strategy.type", "none")
+                        .start()) {
+            assertThat(job.finish()).isEqualTo(1);
+            assertThat(db.rows("SELECT payload_kind, dirty_data, message FROM dirty_data"))
+                    .containsExactly(
+                            "masked|{\"name\":\"Zoë"
+                                + " \\\"Z\\\"\",\"ids\":[{\"ssn\":{\"***\":\"***\"}},10]}|io.github.flinkdirty.failure.BadRecordException:"
+                                + " *** is taken");
+            assertThat(db.rows("SELECT error_message FROM dirty_data").get(0))
+                    .contains("\tat io.github.flinkdirty.e2e.jobs.Jobs.lambda$customers");
         }
     }
 
@@ -110,7 +160,7 @@ class CompatibilityIT extends StoredOnce {
     @DisabledIfSystemProperty(
             named = "expected.flink",
             matches = "1\\..*",
-            disabledReason = "dirty-flink1 has the twin for 1.20, and its test")
+            disabledReason = "dirty-flink1 has the twin for 1.x, and its test")
     void sinkFunction() throws Exception {
         try (Job job = midway(job("sinkFunction").flink("parallelism.default", 1))) {
             job.failTask();

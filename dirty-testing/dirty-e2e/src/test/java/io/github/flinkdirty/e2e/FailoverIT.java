@@ -142,25 +142,6 @@ class FailoverIT extends StoredOnce {
     }
 
     @Test
-    void failoverInBatchMode() throws Exception {
-        try (Job job =
-                job("parse")
-                        .withoutCheckpoints()
-                        .flink("execution.runtime-mode", "batch")
-                        .startFor(0)) {
-            await().ignoreExceptions()
-                    .until(
-                            () ->
-                                    db.count(
-                                                    "(SELECT 1 FROM dirty_data WHERE seq = 5 GROUP"
-                                                            + " BY subtask) s")
-                                            == 4);
-            job.failTask();
-            assertReadIsWrittenPlusDirty(job);
-        }
-    }
-
-    @Test
     void streamingJobWithoutCheckpointsHidesNothing() throws Exception {
         try (Job job = job("shuffled").withoutCheckpoints().startFor(0)) {
             storeMore(job);

@@ -6,12 +6,15 @@ import static org.apache.flink.util.Preconditions.checkArgument;
 
 import io.github.flinkdirty.config.DirtyConfig;
 import io.github.flinkdirty.entry.RawRecord;
+import io.github.flinkdirty.failure.BadRecordException;
 import io.github.flinkdirty.guard.DirtyData;
 import io.github.flinkdirty.guard.Rule;
 import io.github.flinkdirty.jdbc.IsolatingJdbcSink;
 import io.github.flinkdirty.kafka.RawKafkaDeserializer;
 import io.github.flinkdirty.testing.Probe;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.serialization.AbstractDeserializationSchema;
@@ -110,6 +113,26 @@ public final class Jobs {
                         .returns(Types.LONG);
         stream = dirty.process(stream, "process", new Checking(every));
         write(dirty.process(stream.keyBy(n -> n % 7), "keyed", new KeyedChecking(every)));
+    }
+
+    /** The bad records are objects with a secret, which their exception quotes. */
+    public void customers() {
+        long every = number("every");
+        write(
+                dirty.filter(
+                        numbers(),
+                        "register",
+                        n -> {
+                            if (n % every == 0) {
+                                Map<String, Object> customer = new LinkedHashMap<>();
+                                customer.put("name", "Zoë \"Z\"");
+                                customer.put(
+                                        "ids", List.of(Map.of("ssn", Map.of("no", 78051120)), n));
+                                throw new BadRecordException(
+                                        "78051120 is taken", null, null, customer);
+                            }
+                            return true;
+                        }));
     }
 
     /** The table {@code target(n, v TINYINT)} rejects the bad records. */
