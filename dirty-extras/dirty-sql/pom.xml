@@ -134,20 +134,7 @@
               <exclude>com.mysql:*</exclude>
             </excludes>
           </artifactSet>
-          <filters combine.children="append">
-            <filter>
-              <artifact>com.fasterxml.jackson.core:*</artifact>
-              <excludes>
-                <!-- Variants for newer JDKs, whose paths would not be relocated. -->
-                <exclude>META-INF/versions/**</exclude>
-              </excludes>
-            </filter>
-          </filters>
           <relocations>
-            <relocation>
-              <pattern>com.fasterxml.jackson</pattern>
-              <shadedPattern>io.github.flinkdirty.shaded.jackson</shadedPattern>
-            </relocation>
             <relocation>
               <pattern>com.zaxxer.hikari</pattern>
               <shadedPattern>io.github.flinkdirty.shaded.hikari</shadedPattern>

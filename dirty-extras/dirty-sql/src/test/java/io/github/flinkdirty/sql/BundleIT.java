@@ -16,9 +16,7 @@ class BundleIT {
         try (ZipFile jar = bundle()) {
             assertThat(jar.stream().map(ZipEntry::getName).filter(name -> name.endsWith(".class")))
                     .allMatch(name -> name.startsWith("io/github/flinkdirty/"))
-                    .contains(
-                            "io/github/flinkdirty/shaded/hikari/HikariDataSource.class",
-                            "io/github/flinkdirty/shaded/jackson/core/JsonFactory.class");
+                    .contains("io/github/flinkdirty/shaded/hikari/HikariDataSource.class");
         }
     }
 

@@ -89,7 +89,7 @@ class OutsideProjectIT {
                 .allMatch(
                         entry ->
                                 entry.matches(
-                                        "FirstJob.class|(META-INF/versions/\\d+/)?(io/github/flinkdirty|com/mysql|com/zaxxer/hikari|com/fasterxml/jackson/core)/.*"));
+                                        "FirstJob.class|(META-INF/versions/\\d+/)?(io/github/flinkdirty|com/mysql|com/zaxxer/hikari)/.*"));
     }
 
     @Test
