@@ -68,7 +68,11 @@ public final class Envelope implements Serializable {
 
     /** What the key and the headers take, in bytes. */
     public long getSize() {
-        return lengthOf(key) + headers.stream().mapToLong(Header::size).sum();
+        long size = lengthOf(key);
+        for (int i = 0; i < headers.size(); i++) {
+            size += headers.get(i).size();
+        }
+        return size;
     }
 
     /** Returns as much as fits: the beginning of the key, and then the first headers. */

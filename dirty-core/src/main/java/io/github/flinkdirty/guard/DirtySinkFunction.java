@@ -6,7 +6,7 @@ import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.streaming.api.functions.sink.legacy.SinkFunction;
 
 /**
- * Guards a {@code SinkFunction} on Flink 2.x; {@code dirty-flink1} has its twin for Flink 1.20.
+ * Guards a {@code SinkFunction} on Flink 2.x; {@code dirty-flink1} has its twin for Flink 1.x.
  *
  * <pre>{@code stream.addSink(DirtySinkFunction.wrap(sink, dirty));}</pre>
  *

@@ -1,8 +1,9 @@
 package io.github.flinkdirty.internal.parse;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -13,9 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.apache.flink.api.common.serialization.DeserializationSchema;
-import org.apache.flink.api.common.typeinfo.TypeInformation;
-import org.apache.flink.metrics.Metric;
+import org.apache.commons.lang3.ClassUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Finds Flink's schemas within a schema and fits them, and tells what else there is. */
@@ -28,40 +27,31 @@ final class Fittings {
                     "org.apache.flink.api.common.serialization.AbstractDeserializationSchema",
                     "org.apache.flink.api.common.serialization.SimpleStringSchema");
 
-    /** A final field of such a type cannot remember a message. */
-    private static final List<Class<?>> IMMUTABLE =
-            List.of(String.class, Class.class, Enum.class, TypeInformation.class);
-
-    /** Nor can these, shaded or not, and they are what is dear to make anew. */
-    private static final Set<String> JSON_MAPPERS =
-            Set.of("ObjectMapper", "ObjectReader", "JsonMapper", "JsonFactory", "Gson");
-
     private final @Nullable Shape shape;
-    private final Set<Object> fitted = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final IdentityHashMap<Object, Fitting> fitted = new IdentityHashMap<>();
     private final List<Fitting> fittings = new ArrayList<>();
 
     /** By the place of their schema among the fittings. They outlive it, for their caches. */
     private final Map<Integer, Object> registries = new HashMap<>();
 
+    private final Memory memory = new Memory();
     private boolean allFlink = true;
-    private boolean mayHoldState;
 
     Fittings(@Nullable Shape shape) {
         this.shape = shape;
     }
 
-    /** Fits what has not been fitted yet. */
+    /** Fits what has not been fitted yet, and forgets what the schema no longer holds. */
     void fit(Object schema) {
-        visit(schema, Collections.newSetFromMap(new IdentityHashMap<>()));
-    }
-
-    /** Forgets the schema, whose copy comes next. */
-    void clear() {
-        fitted.clear();
+        memory.clear();
         fittings.clear();
+        Set<Object> visited = Collections.newSetFromMap(new IdentityHashMap<>());
+        visit(schema, visited);
+        fitted.keySet().retainAll(visited);
     }
 
     void beforeMessage() {
+        memory.mark();
         for (int i = 0; i < fittings.size(); i++) {
             fittings.get(i).beforeMessage();
         }
@@ -77,8 +67,11 @@ final class Fittings {
         return allFlink;
     }
 
-    boolean mayHoldState() {
-        return mayHoldState;
+    /**
+     * Undoes what the message has done to the schemas that are not Flink's, if that can be done.
+     */
+    boolean rollBack() {
+        return memory.rollBack();
     }
 
     private void visit(Object schema, Set<Object> visited) {
@@ -86,20 +79,17 @@ final class Fittings {
             return;
         }
         allFlink &= isFlink(schema.getClass());
-        if (!fitted.contains(schema)) {
-            fittingOf(schema)
-                    .ifPresent(
-                            fitting -> {
-                                fitted.add(schema);
-                                fittings.add(fitting);
-                            });
+        Fitting fitting = fitted.computeIfAbsent(schema, any -> fittingOf(schema).orElse(null));
+        if (fitting != null) {
+            fittings.add(fitting);
         }
         for (Field field : Members.fieldsOf(schema.getClass())) {
             Object value = field.trySetAccessible() ? Members.get(schema, field) : null;
-            if (value instanceof DeserializationSchema) {
-                visit(value, visited);
-            } else if (!isFlink(field.getDeclaringClass())) {
-                mayHoldState |= canRemember(field);
+            if (isSchema(value)) {
+                visit(requireNonNull(value), visited);
+            }
+            if (!isFlink(field.getDeclaringClass())) {
+                memory.add(schema, field);
                 schemasAmong(value).forEach(held -> visit(held, visited));
             }
         }
@@ -120,22 +110,15 @@ final class Fittings {
         Object group = value instanceof Map ? ((Map<?, ?>) value).values() : value;
         return group instanceof Collection
                 ? ((Collection<?>) group)
-                        .stream()
-                                .takeWhile(DeserializationSchema.class::isInstance)
-                                .collect(Collectors.toList())
+                        .stream().takeWhile(Fittings::isSchema).collect(Collectors.toList())
                 : List.of();
     }
 
-    private static boolean canRemember(Field field) {
-        Class<?> type = field.getType();
-        boolean constant =
-                Modifier.isFinal(field.getModifiers())
-                        && (type.isPrimitive()
-                                || IMMUTABLE.stream().anyMatch(it -> it.isAssignableFrom(type)));
-        return !constant
-                && !Metric.class.isAssignableFrom(type)
-                && !DeserializationSchema.class.isAssignableFrom(type)
-                && !JSON_MAPPERS.contains(type.getSimpleName());
+    /** Connectors have interfaces of their own, all named like Flink's. */
+    static boolean isSchema(@Nullable Object value) {
+        return value != null
+                && ClassUtils.getAllInterfaces(value.getClass()).stream()
+                        .anyMatch(type -> type.getName().endsWith("DeserializationSchema"));
     }
 
     private static boolean isFlink(Class<?> type) {

@@ -47,10 +47,14 @@ public final class Members {
     }
 
     static void set(Object owner, String name, Object value) {
+        set(owner, field(owner, name), value);
+    }
+
+    static void set(Object owner, Field field, @Nullable Object value) {
         try {
-            field(owner, name).set(owner, value);
+            field.set(owner, value);
         } catch (IllegalAccessException | IllegalArgumentException e) {
-            throw unknown(owner.getClass(), name, e);
+            throw unknown(owner.getClass(), field.getName(), e);
         }
     }
 

@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  * An opened schema that carries nothing from one message to the next, and drops no part of one.
  *
  * <p>Flink's own schemas are given a {@link Fitting}, also where another schema holds them. Any
- * other schema with fields that can change is in an unknown state once it has thrown, so a fresh
- * copy takes its place.
+ * other that has thrown gets its {@link Memory} back or, if it holds an object in an unknown state,
+ * is replaced by a fresh copy.
  *
  * @param <S> a {@code DeserializationSchema}, or its counterpart in a connector
  */
@@ -78,18 +78,18 @@ public final class Parser<S extends Serializable> {
             renew();
         }
         fittings.beforeMessage();
-        spoilt = true;
+        boolean threw = true;
         try {
             call.run(schema);
             fittings.afterMessage();
-            spoilt = false;
+            threw = false;
         } finally {
+            spoilt = threw && !fittings.rollBack();
+            // Schemas often create what they hold on first use.
             if (!used) {
-                used = true;
-                // Schemas often create what they hold on first use.
+                used = !threw;
                 fittings.fit(schema);
             }
-            spoilt &= fittings.mayHoldState();
         }
     }
 
@@ -123,7 +123,6 @@ public final class Parser<S extends Serializable> {
 
     private S open(S copy) throws Exception {
         opener.open(copy, context);
-        fittings.clear();
         fittings.fit(copy);
         used = false;
         return copy;

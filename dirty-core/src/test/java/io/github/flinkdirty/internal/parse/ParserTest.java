@@ -1,6 +1,7 @@
 package io.github.flinkdirty.internal.parse;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apache.flink.util.Preconditions.checkArgument;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.flinkdirty.internal.guard.Guard;
@@ -104,6 +105,12 @@ class ParserTest {
     }
 
     @Test
+    void avroThatIsCreatedByABadMessageIsFoundToo() throws Exception {
+        assertThat(parseHex(new Lazy(), "0408c60100", "0a02026502", "06020263"))
+                .containsExactly(BAD, BAD, record(3, "c"));
+    }
+
+    @Test
     void secondValueInAMessageIsNotDropped() throws Exception {
         assertThat(parse(new JsonDeserializationSchema<>(int[].class), "[1] [2]", "[1]]", "[3] \n"))
                 .startsWith(BAD, BAD)
@@ -131,6 +138,30 @@ class ParserTest {
     void schemaWithNothingToRememberIsOpenedOnce() throws Exception {
         assertThat(parse(new Stateless(), "x", "y", "1")).containsExactly(BAD, BAD, "1");
         assertThat(Stateless.OPENED).hasValue(1);
+    }
+
+    @Test
+    void schemaKeepsWhatItHasLearntFromGoodMessages() throws Exception {
+        assertThat(parse(new Learning(), "#qty", "1", "x", "2", "#!", "3"))
+                .containsExactly("header", "qty=1 of 1", BAD, "qty=2 of 2", BAD, "qty=3 of 3");
+    }
+
+    private static final class Learning extends AbstractDeserializationSchema<String> {
+        private static final long serialVersionUID = 1L;
+        private String[] columns;
+        private int rows;
+
+        @Override
+        public String deserialize(byte[] message) {
+            String text = new String(message, UTF_8);
+            if (!text.startsWith("#")) {
+                rows++;
+                return columns[0] + "=" + Integer.parseInt(text) + " of " + rows;
+            }
+            columns = text.substring(1).split(",", -1);
+            checkArgument(columns[0].matches("\\w+"));
+            return "header";
+        }
     }
 
     private static final class Lazy extends AbstractDeserializationSchema<String> {

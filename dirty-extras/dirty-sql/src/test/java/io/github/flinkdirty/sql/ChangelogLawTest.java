@@ -103,6 +103,32 @@ class ChangelogLawTest {
         assertThat(sql.db.count("dirty_data")).isEqualTo(1);
     }
 
+    /** The plan sends each of these deletes as it would the first half of an update. */
+    @Test
+    void goodRowsMayPassUniqueValuesAround() throws Exception {
+        History history = new History();
+        history.set(1, 1);
+        history.set(2, 2);
+        history.set(3, 3);
+        history.set(1, null);
+        history.set(2, null);
+        history.set(1, 2);
+        history.set(2, 1);
+        history.set(3, null);
+        history.set(4, 3);
+        history.set(3, 4);
+        sql.settings.setString("parallelism.default", "1");
+        declare("changes", "", "'connector' = 'filesystem'", history);
+        sql.db.execute("CREATE TABLE target (id INT PRIMARY KEY, qty INT UNIQUE)");
+        sql.mysqlTable("target", "id INT, qty INT" + KEYED, "");
+
+        sql.run("INSERT INTO target SELECT id, SUM(qty) FROM changes GROUP BY id");
+
+        assertThat(sql.db.rows("SELECT * FROM target"))
+                .containsExactlyInAnyOrder("1|2", "2|1", "3|4", "4|3");
+        assertThat(sql.db.count("dirty_data")).isZero();
+    }
+
     @Test
     void rowThatLeavesAFilterIsDeletedWhileTheJobRuns() throws Exception {
         sql.restartAlways();

@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(180)
@@ -114,6 +115,27 @@ class FileTableTest {
                                         + " '1' MINUTE)) GROUP BY window_start, window_end"))
                 .containsExactlyInAnyOrder("+I[5]", "+I[8]");
         assertThat(sql.db.rows(ENTRIES)).containsExactly("a.json:2|ms|{\"n\":2}");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"streaming, 1", "batch, 0"})
+    void missingRowtimeIsDirtyOnlyWhereWatermarksAreMade(String mode, int dirty) throws Exception {
+        sql.settings.setString("execution.runtime-mode", mode);
+        write("a.json", "{\"ts\":\"2024-05-01 10:00:00\"}\n{}\n");
+        declare("ts TIMESTAMP(3), WATERMARK FOR ts AS ts", "'format' = 'json'");
+
+        assertThat(sql.query("SELECT * FROM t")).hasSize(2 - dirty);
+        assertThat(sql.db.count("dirty_data")).isEqualTo(dirty);
+    }
+
+    @Test
+    void deleteNeedsNoRowtime() throws Exception {
+        write("a.json", "{\"op\":\"d\",\"before\":{\"id\":1}}\n");
+        declare(
+                "id INT PRIMARY KEY NOT ENFORCED, ts TIMESTAMP(3), WATERMARK FOR ts AS ts",
+                "'format' = 'debezium-json'");
+
+        assertThat(sql.query("SELECT * FROM t")).containsExactly("-D[1, 1970-01-01T00:00]");
     }
 
     @Test

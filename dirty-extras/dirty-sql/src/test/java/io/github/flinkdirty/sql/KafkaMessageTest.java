@@ -151,6 +151,24 @@ class KafkaMessageTest {
         assertThat(sql.db.rows("SELECT position FROM dirty_data ORDER BY seq")).isEqualTo(bad);
     }
 
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            value = {"CASE WHEN n > 1 THEN ts END | 0", "ts - INTERVAL '5' SECOND | 1"})
+    void onlyAMissingRowtimeIsDirtyAndNotAMissingWatermark(String watermark, int dirty)
+            throws Exception {
+        topic.send(0, "{\"n\":1,\"ms\":1000}");
+        topic.send(0, dirty == 0 ? "{\"n\":2,\"ms\":2000}" : "{\"n\":2}");
+        sql.execute(
+                "CREATE TABLE t (n INT, ms BIGINT, ts AS TO_TIMESTAMP_LTZ(ms, 3), WATERMARK FOR ts"
+                        + " AS %s) WITH (%s'kafka', 'format' = 'json', %s)",
+                watermark, DIRTY, topic.boundedOptions());
+
+        assertThat(sql.query("SELECT n, ts FROM t")).hasSize(2 - dirty);
+        assertThat(sql.db.count("dirty_data WHERE field_name = 'ts'")).isEqualTo(dirty);
+    }
+
     @Test
     void formatForKeyAndValueMakesOneEntryOfBoth() throws Exception {
         topic.send(0, "{\"k\":1}", "{\"n\":1}");

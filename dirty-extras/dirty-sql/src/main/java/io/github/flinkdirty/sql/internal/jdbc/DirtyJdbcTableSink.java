@@ -107,8 +107,9 @@ final class DirtyJdbcTableSink implements DynamicTableSink {
                                         new UpdatingSink(
                                                 sink,
                                                 Retractions.of(rows.getTransformation()),
-                                                (RowType) rowType.getLogicalType(),
-                                                keyColumns))
+                                                new RowValues(
+                                                        (RowType) rowType.getLogicalType(),
+                                                        keyColumns)))
                                 .name(options.get(JdbcOptions.TABLE_NAME));
                 context.generateUid("sink").ifPresent(added::uid);
                 added.getTransformation()

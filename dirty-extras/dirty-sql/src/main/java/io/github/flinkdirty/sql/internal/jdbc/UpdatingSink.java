@@ -3,8 +3,6 @@ package io.github.flinkdirty.sql.internal.jdbc;
 import io.github.flinkdirty.DirtyState;
 import io.github.flinkdirty.sink.IsolatingSink;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import org.apache.flink.api.connector.sink2.Sink;
@@ -14,8 +12,6 @@ import org.apache.flink.api.connector.sink2.SupportsWriterState;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.table.data.RowData;
-import org.apache.flink.table.types.logical.RowType;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A sink of a changelog, whose writers are {@link UpdatingWriter}s. Its state is the inner one's.
@@ -26,15 +22,12 @@ final class UpdatingSink implements Sink<RowData>, SupportsWriterState<RowData, 
 
     private final IsolatingSink<RowData> sink;
     private final Retractions retractions;
-    private final List<RowData.FieldGetter> key = new ArrayList<>();
+    private final RowValues values;
 
-    UpdatingSink(
-            IsolatingSink<RowData> sink, Retractions retractions, RowType type, int[] keyColumns) {
+    UpdatingSink(IsolatingSink<RowData> sink, Retractions retractions, RowValues values) {
         this.sink = sink;
         this.retractions = retractions;
-        for (int column : keyColumns) {
-            key.add(RowData.createFieldGetter(type.getTypeAt(column).copy(true), column));
-        }
+        this.values = values;
     }
 
     @Override
@@ -48,7 +41,7 @@ final class UpdatingSink implements Sink<RowData>, SupportsWriterState<RowData, 
         return new UpdatingWriter(
                 sink.restoreWriter(context, restored),
                 retractions::mayStartUpdate,
-                this::keyOf,
+                values,
                 context.<RowData>createInputSerializer()::copy,
                 context.getProcessingTimeService());
     }
@@ -56,14 +49,5 @@ final class UpdatingSink implements Sink<RowData>, SupportsWriterState<RowData, 
     @Override
     public SimpleVersionedSerializer<DirtyState> getWriterStateSerializer() {
         return sink.getWriterStateSerializer();
-    }
-
-    private Object keyOf(RowData row) {
-        List<@Nullable Object> values = new ArrayList<>(key.size());
-        for (RowData.FieldGetter getter : key) {
-            Object value = getter.getFieldOrNull(row);
-            values.add(value instanceof byte[] ? ByteBuffer.wrap((byte[]) value) : value);
-        }
-        return values;
     }
 }

@@ -7,9 +7,9 @@ import io.github.flinkdirty.sql.internal.check.RowCheck;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.apache.flink.api.common.operators.ProcessingTimeService;
@@ -21,9 +21,9 @@ import org.jspecify.annotations.Nullable;
  * Makes one upsert of an update that comes as a retraction and a new row, so that the old row stays
  * if the new one is rejected.
  *
- * <p>A retraction waits for the next row of its key, which takes its place. If none comes, the row
- * has really left. Later rows wait behind it, as one of them may need a unique value that it frees.
- * Both halves of an update are sent together, so an aligned checkpoint never comes between them.
+ * <p>A retraction waits for the next row of its key, and is then dropped. If none comes, the row
+ * has really left. Later rows wait behind it, so the order is kept. Both halves of an update are
+ * sent together, so an aligned checkpoint never comes between them.
  */
 final class UpdatingWriter implements StatefulSinkWriter<RowData, DirtyState> {
 
@@ -32,12 +32,14 @@ final class UpdatingWriter implements StatefulSinkWriter<RowData, DirtyState> {
 
     private static final long TICK_MILLIS = 100;
 
-    /** Far more than Flink's network buffers put between the two halves of an update. */
     private static final int MAX_WAITING = 100_000;
+
+    /** Far more than Flink's network buffers put between the two halves of an update. */
+    private static final int MAX_BETWEEN = 10_000;
 
     private final StatefulSinkWriter<RowData, DirtyState> writer;
     private final Predicate<RowData> mayStartUpdate;
-    private final Function<RowData, Object> keyOf;
+    private final RowValues values;
     private final UnaryOperator<RowData> copy;
     private final ProcessingTimeService clock;
 
@@ -50,12 +52,12 @@ final class UpdatingWriter implements StatefulSinkWriter<RowData, DirtyState> {
     UpdatingWriter(
             StatefulSinkWriter<RowData, DirtyState> writer,
             Predicate<RowData> mayStartUpdate,
-            Function<RowData, Object> keyOf,
+            RowValues values,
             UnaryOperator<RowData> copy,
             ProcessingTimeService clock) {
         this.writer = writer;
         this.mayStartUpdate = mayStartUpdate;
-        this.keyOf = keyOf;
+        this.values = values;
         this.copy = copy;
         this.clock = clock;
     }
@@ -69,20 +71,16 @@ final class UpdatingWriter implements StatefulSinkWriter<RowData, DirtyState> {
             return;
         }
         RowData held = copy.apply(row);
-        Object key = keyOf.apply(held);
+        Object key = values.keyOf(held);
         Slot earlier = unresolved.remove(key);
-        if (earlier != null && !RowCheck.isRetraction(held)) {
-            earlier.row = held;
+        if (earlier != null) {
             earlier.key = null;
-        } else {
-            if (earlier != null) {
-                earlier.key = null;
-            }
-            Slot slot = new Slot(held, waits ? key : null, ticks);
-            waiting.addLast(slot);
-            if (waits) {
-                unresolved.put(key, slot);
-            }
+            earlier.dropped = !RowCheck.isRetraction(held) && isNeedless(earlier, held);
+        }
+        Slot slot = new Slot(held, waits ? key : null, ticks);
+        waiting.addLast(slot);
+        if (waits) {
+            unresolved.put(key, slot);
         }
         release(ticks - TICKS);
     }
@@ -103,6 +101,21 @@ final class UpdatingWriter implements StatefulSinkWriter<RowData, DirtyState> {
         writer.close();
     }
 
+    /** A row that has come since the retraction may need a unique value that it frees. */
+    private boolean isNeedless(Slot retraction, RowData successor) {
+        Iterator<Slot> since = waiting.descendingIterator();
+        for (int seen = 0; seen <= MAX_BETWEEN; seen++) {
+            Slot between = since.next();
+            if (between == retraction) {
+                return true;
+            } else if (!RowCheck.isRetraction(between.row)
+                    && values.takesFreedValue(between.row, retraction.row, successor)) {
+                return false;
+            }
+        }
+        return false;
+    }
+
     /** Writes rows in their order, up to the first retraction that came after the given tick. */
     @SuppressWarnings("FutureReturnValueIgnored") // Flink fails the task if a timer throws.
     private void release(long expired) throws IOException, InterruptedException {
@@ -114,7 +127,9 @@ final class UpdatingWriter implements StatefulSinkWriter<RowData, DirtyState> {
             if (next.key != null) {
                 unresolved.remove(next.key);
             }
-            writer.write(next.row, requireNonNull(context));
+            if (!next.dropped) {
+                writer.write(next.row, requireNonNull(context));
+            }
         }
         if (!waiting.isEmpty() && !ticking) {
             ticking = true;
@@ -129,7 +144,8 @@ final class UpdatingWriter implements StatefulSinkWriter<RowData, DirtyState> {
 
     private static final class Slot {
         final long since;
-        RowData row;
+        final RowData row;
+        boolean dropped;
 
         /** Set while the row is a retraction that waits for the next row of this key. */
         @Nullable Object key;

@@ -29,10 +29,12 @@ final class CheckedRowtime implements WatermarkStrategy<RowData> {
 
     private final WatermarkStrategy<RowData> strategy;
     private final String column;
+    private final boolean nullIsMissingRowtime;
 
-    CheckedRowtime(WatermarkStrategy<RowData> strategy, String column) {
+    CheckedRowtime(WatermarkStrategy<RowData> strategy, Columns columns) {
         this.strategy = strategy;
-        this.column = column;
+        this.column = columns.rowtime().orElseThrow();
+        this.nullIsMissingRowtime = columns.watermarkFollowsRowtime();
     }
 
     static BadRecordException missing(String column) {
@@ -53,7 +55,9 @@ final class CheckedRowtime implements WatermarkStrategy<RowData> {
         Method evaluate = Members.method(expression.getClass(), "currentWatermark", RowData.class);
 
         return (row, ofMessage) -> {
-            if (evaluate(evaluate, expression, row) == null && !RowCheck.isRetraction(row)) {
+            if (evaluate(evaluate, expression, row) == null
+                    && nullIsMissingRowtime
+                    && !RowCheck.isRetraction(row)) {
                 throw missing(column);
             }
             return assigner.extractTimestamp(row, ofMessage);

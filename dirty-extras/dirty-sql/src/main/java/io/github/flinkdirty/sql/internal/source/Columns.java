@@ -3,16 +3,20 @@ package io.github.flinkdirty.sql.internal.source;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.catalog.Column;
 import org.apache.flink.table.catalog.ResolvedCatalogTable;
 import org.apache.flink.table.catalog.ResolvedSchema;
 import org.apache.flink.table.catalog.WatermarkSpec;
 import org.apache.flink.table.connector.Projection;
+import org.apache.flink.table.factories.DynamicTableFactory;
 import org.apache.flink.table.types.DataType;
 
 /**
@@ -30,12 +34,17 @@ final class Columns {
     final int[] ofKey;
     final int[] ofFolder;
 
-    private final ResolvedSchema schema;
+    private final Optional<WatermarkSpec> watermark;
     private final DataType physical;
     private final String keyPrefix;
 
-    Columns(ResolvedCatalogTable table, Map<String, String> options, boolean readsFiles) {
-        this.schema = table.getResolvedSchema();
+    Columns(DynamicTableFactory.Context context, Map<String, String> options, boolean readsFiles) {
+        ResolvedCatalogTable table = context.getCatalogTable();
+        ResolvedSchema schema = table.getResolvedSchema();
+        boolean batch =
+                context.getConfiguration().get(ExecutionOptions.RUNTIME_MODE)
+                        == RuntimeExecutionMode.BATCH;
+        this.watermark = schema.getWatermarkSpecs().stream().filter(any -> !batch).findFirst();
         this.physical = schema.toPhysicalRowDataType();
         this.keyPrefix = options.getOrDefault("key.fields-prefix", "");
 
@@ -84,10 +93,17 @@ final class Columns {
                 .collect(Collectors.toList());
     }
 
-    /** The column that the table's watermark is declared for. */
+    /** The column that watermarks are made of. A batch job makes none. */
     Optional<String> rowtime() {
-        return schema.getWatermarkSpecs().stream()
-                .map(WatermarkSpec::getRowtimeAttribute)
-                .findFirst();
+        return watermark.map(WatermarkSpec::getRowtimeAttribute);
+    }
+
+    /** Whether the watermark is NULL only if the rowtime is, as with {@code ts - INTERVAL ...}. */
+    boolean watermarkFollowsRowtime() {
+        WatermarkSpec spec = watermark.orElseThrow();
+        return spec.getWatermarkExpression()
+                .asSummaryString()
+                .replace("`", "")
+                .matches(Pattern.quote(spec.getRowtimeAttribute()) + "( [-+] INTERVAL [^,]*)?");
     }
 }

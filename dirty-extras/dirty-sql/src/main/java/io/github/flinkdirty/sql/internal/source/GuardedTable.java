@@ -98,8 +98,7 @@ final class GuardedTable {
                 WatermarkStrategy<RowData> watermarks =
                         query.watermarks == null
                                 ? WatermarkStrategy.noWatermarks()
-                                : new CheckedRowtime(
-                                        query.watermarks, columns.rowtime().orElseThrow());
+                                : new CheckedRowtime(query.watermarks, columns);
                 return SourceGuard.after(
                         ParsingSource.inPlaceOf(raw, parser, watermarks, type),
                         "parse",

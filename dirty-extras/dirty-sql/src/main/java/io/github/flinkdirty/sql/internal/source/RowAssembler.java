@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.data.TimestampData;
 import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.RowType;
@@ -48,15 +49,18 @@ final class RowAssembler implements Serializable {
         RowType physicalType = (RowType) columns.physicalType().getLogicalType();
         this.tombstones = new RowCheck(physicalType, column -> false, false);
         this.rowtime = columns.rowtime().orElse(null);
-        this.rowtimeIndex = rowtime == null ? -1 : physicalType.getFieldIndex(rowtime);
+        this.rowtimeIndex = rowtime == null ? -1 : produced.getFieldIndex(rowtime);
     }
 
     /** The value is null for a tombstone of {@code upsert-kafka}. */
     RowData assemble(@Nullable RowData value, @Nullable RowData key, RowData raw) {
         RowData row = value != null && isWhole() ? value : join(value, key, raw);
         // Flink fails on it where watermarks are made, or in the first window.
-        if (rowtimeIndex >= 0 && row.isNullAt(rowtimeIndex) && !RowCheck.isRetraction(row)) {
-            throw CheckedRowtime.missing(requireNonNull(rowtime));
+        if (rowtimeIndex >= 0 && row.isNullAt(rowtimeIndex)) {
+            if (!RowCheck.isRetraction(row) || !(row instanceof GenericRowData)) {
+                throw CheckedRowtime.missing(requireNonNull(rowtime));
+            }
+            ((GenericRowData) row).setField(rowtimeIndex, TimestampData.fromEpochMillis(0));
         }
         return row;
     }

@@ -90,7 +90,7 @@ final class WrappedTable {
         ChangelogMode changes =
                 readsKafka() ? scan(asDeclared()).getChangelogMode() : value.getChangelogMode();
 
-        Columns columns = new Columns(context.getCatalogTable(), options, readsFiles());
+        Columns columns = new Columns(context, options, readsFiles());
         GuardedTable table =
                 new GuardedTable(
                         rawSource(columns),

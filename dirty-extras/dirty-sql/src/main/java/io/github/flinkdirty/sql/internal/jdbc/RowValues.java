@@ -1,0 +1,60 @@
+package io.github.flinkdirty.sql.internal.jdbc;
+
+import java.io.Serializable;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.data.StringData;
+import org.apache.flink.table.types.logical.RowType;
+import org.jspecify.annotations.Nullable;
+
+/** Compares the rows of a table. */
+final class RowValues implements Serializable {
+
+    private static final long serialVersionUID = 1L;
+
+    private final List<RowData.FieldGetter> columns = new ArrayList<>();
+    private final int[] keyColumns;
+
+    RowValues(RowType type, int[] keyColumns) {
+        this.keyColumns = keyColumns;
+        for (int i = 0; i < type.getFieldCount(); i++) {
+            columns.add(RowData.createFieldGetter(type.getTypeAt(i).copy(true), i));
+        }
+    }
+
+    /** Equal for rows with the same primary key. */
+    Object keyOf(RowData row) {
+        List<@Nullable Object> key = new ArrayList<>(keyColumns.length);
+        for (int column : keyColumns) {
+            key.add(valueOf(row, column));
+        }
+        return key;
+    }
+
+    /** Whether the row has a value that an update of another gives up. Any column may be unique. */
+    boolean takesFreedValue(RowData row, RowData before, RowData after) {
+        for (int column = 0; column < columns.size(); column++) {
+            Object old = valueOf(before, column);
+            if (old != null
+                    && !old.equals(valueOf(after, column))
+                    && mayCollide(old, valueOf(row, column))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** MySQL's default collation ignores case. */
+    private static boolean mayCollide(Object value, @Nullable Object other) {
+        return (value instanceof StringData && other != null)
+                ? value.toString().equalsIgnoreCase(other.toString())
+                : value.equals(other);
+    }
+
+    private @Nullable Object valueOf(RowData row, int column) {
+        Object value = columns.get(column).getFieldOrNull(row);
+        return value instanceof byte[] ? ByteBuffer.wrap((byte[]) value) : value;
+    }
+}
