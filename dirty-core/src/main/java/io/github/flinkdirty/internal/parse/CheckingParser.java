@@ -25,7 +25,7 @@ final class CheckingParser extends JsonParserDelegate {
     CheckingParser(JsonParser parser, @Nullable Shape shape) {
         super(parser);
         this.next = shape;
-        this.shaped = shape != null;
+        this.shaped = shape != null && shape.isCurious();
     }
 
     @Override

@@ -80,7 +80,7 @@ final class Fittings {
         }
         allFlink &= isFlink(schema.getClass());
         Fitting fitting = fitted.computeIfAbsent(schema, any -> fittingOf(schema).orElse(null));
-        if (fitting != null) {
+        if (fitting != null && fitting != Fitting.NONE) {
             fittings.add(fitting);
         }
         for (Field field : Members.fieldsOf(schema.getClass())) {

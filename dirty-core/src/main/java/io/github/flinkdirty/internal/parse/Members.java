@@ -12,8 +12,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reaches into Flink's formats, which have no hooks, and which come with Avro under two package
- * names. A member that is missing fails the task: the format would run without its checks.
+ * Reaches into Flink's formats and connectors, which have no hooks, and which come with Avro and
+ * Kafka under two package names. A member that is missing fails the task: the format would run
+ * without its checks.
  */
 public final class Members {
 
@@ -46,7 +47,8 @@ public final class Members {
         }
     }
 
-    static void set(Object owner, String name, Object value) {
+    /** Sets a field, final or not. */
+    public static void set(Object owner, String name, Object value) {
         set(owner, field(owner, name), value);
     }
 
@@ -92,12 +94,12 @@ public final class Members {
     }
 
     /** Calls a method that takes nothing and gives something. */
-    static Object call(Object owner, String name) {
+    public static Object call(Object owner, String name) {
         return requireNonNull(invoke(method(owner.getClass(), name), owner));
     }
 
     /** Calls a method that is not expected to throw. */
-    static @Nullable Object invoke(
+    public static @Nullable Object invoke(
             Method method, @Nullable Object owner, @Nullable Object... arguments) {
         try {
             return method.invoke(owner, arguments);

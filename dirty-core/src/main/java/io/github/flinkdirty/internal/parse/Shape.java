@@ -9,6 +9,11 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Shape {
 
+    /** Asked of the outermost shape: whether it wants to see the current message at all. */
+    default boolean isCurious() {
+        return true;
+    }
+
     /** An object or an array starts here. */
     default void open() {}
 

@@ -61,7 +61,8 @@ class KafkaMessageTest {
                                 Topic.bytes("the value"),
                                 List.of(
                                         new RecordHeader("trace", Topic.bytes("abc")),
-                                        new RecordHeader("void", null))));
+                                        new RecordHeader("void", null),
+                                        new RecordHeader("trace", Topic.bytes("again")))));
         sql.settings.setString("dirty-data.output-type", "log");
         sql.execute(
                 "CREATE TABLE t (n INT) WITH (%s'kafka', 'format' = 'json', %s)",
@@ -84,7 +85,8 @@ class KafkaMessageTest {
                             Topic.bytes("the key"),
                             List.of(
                                     new Envelope.Header("trace", Topic.bytes("abc")),
-                                    new Envelope.Header("void", null)),
+                                    new Envelope.Header("void", null),
+                                    new Envelope.Header("trace", Topic.bytes("again"))),
                             Instant.ofEpochMilli(timestamp));
             assertThat(log.containing("position: " + position))
                     .hasSize(2)

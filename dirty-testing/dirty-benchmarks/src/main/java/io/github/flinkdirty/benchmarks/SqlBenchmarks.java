@@ -22,7 +22,7 @@ import org.apache.kafka.common.serialization.StringSerializer;
 /** A guarded Kafka table against the stock one, on clean JSON from a real broker. */
 final class SqlBenchmarks {
 
-    private static final int MESSAGES = 1_000_000;
+    private static final int MESSAGES = 500_000;
     private static final String TOPIC = "orders";
     private static final String DIRTY = "'connector' = 'dirty', 'dirty.connector' = 'kafka'";
     private static final String STOCK = "'connector' = 'kafka'";
@@ -40,7 +40,7 @@ final class SqlBenchmarks {
         fill(broker);
         bench.compare(
                 "sql-source-vs-stock",
-                11,
+                15,
                 () -> read(broker, COLUMNS, DIRTY),
                 () -> read(broker, COLUMNS, STOCK));
         String timed = COLUMNS + ", WATERMARK FOR ts AS ts - INTERVAL '5' SECOND";

@@ -60,7 +60,7 @@ final class CheckedSchema implements DeserializationSchema<RowData>, Parser.Isol
 
     @Override
     public void deserialize(byte @Nullable [] message, Collector<RowData> out) throws IOException {
-        requireNonNull(messageCheck).start(requiresUtf8 ? message : null);
+        requireNonNull(messageCheck).start(message, requiresUtf8);
         try {
             requireNonNull(parser).parse(copy -> copy.deserialize(message, checking(out)));
         } catch (IOException | RuntimeException e) {

@@ -4,7 +4,6 @@ import io.github.flinkdirty.failure.BadRecordException;
 import io.github.flinkdirty.internal.parse.Shape;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +30,7 @@ final class MessageCheck {
     private final Predicate<String> isKey;
     private final @Nullable Shape shape;
 
+    private boolean curious;
     private @Nullable BadRecordException inKey;
     private @Nullable BadRecordException elsewhere;
 
@@ -38,7 +38,7 @@ final class MessageCheck {
         this.syntax = Syntax.of(format);
         this.strict = strict;
         this.isKey = isKey;
-        if (!strict && !LogicalTypeChecks.hasNested(type, DecimalType.class::isInstance)) {
+        if (!isChecked(type)) {
             this.shape = null;
         } else if (Syntax.isChangelog(format)) {
             this.shape = envelope(rows(type, false), rows(type, true));
@@ -52,13 +52,16 @@ final class MessageCheck {
         return shape;
     }
 
-    /** Starts on a message, which is given if it must be UTF-8. */
-    void start(byte @Nullable [] text) {
+    void start(byte @Nullable [] message, boolean requireUtf8) {
         inKey = null;
         elsewhere =
-                text == null || Literals.isUtf8(ByteBuffer.wrap(text))
-                        ? null
-                        : new BadRecordException("The message is not UTF-8.");
+                requireUtf8 && message != null && !Literals.isUtf8(ByteBuffer.wrap(message))
+                        ? new BadRecordException("The message is not UTF-8.")
+                        : null;
+        curious =
+                shape != null
+                        && message != null
+                        && (strict || syntax != Syntax.JSON || Literals.mayHoldHuge(message));
     }
 
     /** Throws what has been found in the message, if it counts for such a row. */
@@ -71,8 +74,13 @@ final class MessageCheck {
     }
 
     /** The members of all changelog formats; none uses another's name for something else. */
-    private static Shape envelope(Shape newRows, Shape oldRows) {
+    private Shape envelope(Shape newRows, Shape oldRows) {
         return new Shape() {
+            @Override
+            public boolean isCurious() {
+                return curious;
+            }
+
             @Override
             public @Nullable Shape member(String name) {
                 switch (name) {
@@ -101,8 +109,11 @@ final class MessageCheck {
                 new Place("", false, oldImage));
     }
 
-    private Shape shapeOf(LogicalType type, Place place) {
-        if (type instanceof RowType) {
+    /** Null if nothing in a value of the type needs to be looked at. */
+    private @Nullable Shape shapeOf(LogicalType type, Place place) {
+        if (!isChecked(type)) {
+            return null;
+        } else if (type instanceof RowType) {
             return new RowShape((RowType) type, name -> place.at("." + name), place);
         } else if (type.isAnyOf(LogicalTypeRoot.ARRAY, LogicalTypeRoot.MAP)) {
             List<LogicalType> parts = type.getChildren();
@@ -125,6 +136,10 @@ final class MessageCheck {
                 }
             }
         };
+    }
+
+    private boolean isChecked(LogicalType type) {
+        return strict || LogicalTypeChecks.hasNested(type, DecimalType.class::isInstance);
     }
 
     private static String misfit(LogicalType type) {
@@ -163,11 +178,16 @@ final class MessageCheck {
     private final class RowShape implements Shape {
         private final Map<String, Integer> indexes = new HashMap<>();
         private final List<Place> places = new ArrayList<>();
-        private final List<Shape> fields = new ArrayList<>();
-        private final BitSet seen = new BitSet();
+        private final List<@Nullable Shape> fields = new ArrayList<>();
         private final Place place;
 
+        /** For each field, the number of the last row that had it. */
+        private final long[] seenIn;
+
+        private long row;
+
         RowShape(RowType type, Function<String, Place> placeOf, Place place) {
+            this.seenIn = new long[type.getFieldCount()];
             this.place = place;
             for (RowType.RowField field : type.getFields()) {
                 Place ofField = placeOf.apply(field.getName());
@@ -178,8 +198,13 @@ final class MessageCheck {
         }
 
         @Override
+        public boolean isCurious() {
+            return curious;
+        }
+
+        @Override
         public void open() {
-            seen.clear();
+            row++;
         }
 
         @Override
@@ -187,10 +212,10 @@ final class MessageCheck {
             Integer index = indexes.get(name);
             if (index == null) {
                 return null;
-            } else if (seen.get(index)) {
+            } else if (seenIn[index] == row) {
                 places.get(index).report("is given twice");
             }
-            seen.set(index);
+            seenIn[index] = row;
             return fields.get(index);
         }
 
@@ -208,21 +233,21 @@ final class MessageCheck {
     }
 
     private final class ItemsShape implements Shape {
-        private final Shape item;
+        private final @Nullable Shape item;
         private final Place place;
 
-        ItemsShape(Shape item, Place place) {
+        ItemsShape(@Nullable Shape item, Place place) {
             this.item = item;
             this.place = place;
         }
 
         @Override
-        public Shape member(String name) {
+        public @Nullable Shape member(String name) {
             return item;
         }
 
         @Override
-        public Shape element(int index) {
+        public @Nullable Shape element(int index) {
             return item;
         }
 

@@ -34,6 +34,9 @@ final class Columns {
     final int[] ofKey;
     final int[] ofFolder;
 
+    /** Whether a message without a value deletes its key. */
+    final boolean upsert;
+
     private final Optional<WatermarkSpec> watermark;
     private final DataType physical;
     private final String keyPrefix;
@@ -48,9 +51,10 @@ final class Columns {
         this.physical = schema.toPhysicalRowDataType();
         this.keyPrefix = options.getOrDefault("key.fields-prefix", "");
 
+        this.upsert = "upsert-kafka".equals(options.get("connector"));
         List<String> names = DataType.getFieldNames(physical);
         List<String> key =
-                "upsert-kafka".equals(options.get("connector"))
+                upsert
                         ? schema.getPrimaryKey().orElseThrow().getColumns()
                         : Configuration.fromMap(options).get(KEY_FIELDS);
         List<String> folders = readsFiles ? table.getPartitionKeys() : List.of();

@@ -83,7 +83,8 @@ final class GuardedTable {
                         scan.rows,
                         value.createRuntimeDecoder(context, columns.valueType()),
                         key == null ? null : key.createRuntimeDecoder(context, columns.keyType()),
-                        new RowAssembler(columns, formatKeys.size(), scan, produced));
+                        new RowAssembler(columns, formatKeys.size(), scan, produced),
+                        columns.upsert);
         TypeInformation<RowData> type = context.createTypeInformation(query.producedType);
 
         return new DataStreamScanProvider() {
@@ -91,7 +92,7 @@ final class GuardedTable {
             public DataStream<RowData> produceDataStream(
                     ProviderContext providerContext, StreamExecutionEnvironment env) {
                 DataStream<RowData> raw = scan.read(providerContext, env);
-                if (!scan.rows.isKafka()) {
+                if (!source.kafka) {
                     return SourceGuard.after(
                             raw, "parse", new CountingFunction<>(parser), type, config);
                 }
@@ -100,7 +101,7 @@ final class GuardedTable {
                                 ? WatermarkStrategy.noWatermarks()
                                 : new CheckedRowtime(query.watermarks, columns);
                 return SourceGuard.after(
-                        ParsingSource.inPlaceOf(raw, parser, watermarks, type),
+                        KafkaParsing.inPlaceOf(raw, parser, watermarks, type),
                         "parse",
                         new CountingFunction<Parsed<RowData>>(parsed -> parsed),
                         type,

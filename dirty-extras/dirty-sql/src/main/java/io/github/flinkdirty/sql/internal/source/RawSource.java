@@ -28,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 /** The wrapped connector, which reads messages as {@link RawRows}. */
 final class RawSource {
 
+    final boolean kafka;
+
     private final ScanTableSource source;
     private final DataType physicalType;
     private final String tableName;
@@ -37,7 +39,9 @@ final class RawSource {
             ScanTableSource source,
             ResolvedSchema schema,
             String tableName,
-            @Nullable FileLayout files) {
+            @Nullable FileLayout files,
+            boolean kafka) {
+        this.kafka = kafka;
         this.source = source;
         this.physicalType = schema.toPhysicalRowDataType();
         this.tableName = tableName;
@@ -65,8 +69,8 @@ final class RawSource {
             @Nullable List<Map<String, String>> partitions) {
         List<String> keys = new ArrayList<>();
         List<DataTypes.Field> fields = new ArrayList<>(DataType.getFields(physicalType));
-        List<String> names = new ArrayList<>(DataType.getFieldNames(physicalType));
-        List<String> entryKeys = RawRows.metadataOfEntries(names, metadata().keySet());
+        // Kafka's records are at hand where they are parsed, and have their position.
+        List<String> entryKeys = kafka ? List.of() : RawRows.positionKeys(metadata().keySet());
         metadata()
                 .forEach(
                         (key, type) -> {
@@ -87,10 +91,7 @@ final class RawSource {
         return new Scan(
                 copy.getScanRuntimeProvider(context),
                 context.createTypeInformation(rowType),
-                new RawRows(
-                        (RowType) rowType.getLogicalType(),
-                        entryKeys,
-                        files != null && files.readsEmptyLines()),
+                new RawRows((RowType) rowType.getLogicalType(), files),
                 requestedKeys);
     }
 

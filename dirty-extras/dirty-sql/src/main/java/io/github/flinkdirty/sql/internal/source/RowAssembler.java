@@ -53,7 +53,7 @@ final class RowAssembler implements Serializable {
     }
 
     /** The value is null for a tombstone of {@code upsert-kafka}. */
-    RowData assemble(@Nullable RowData value, @Nullable RowData key, RowData raw) {
+    RowData assemble(@Nullable RowData value, @Nullable RowData key, @Nullable RowData raw) {
         RowData row = value != null && isWhole() ? value : join(value, key, raw);
         // Flink fails on it where watermarks are made, or in the first window.
         if (rowtimeIndex >= 0 && row.isNullAt(rowtimeIndex)) {
@@ -65,11 +65,15 @@ final class RowAssembler implements Serializable {
         return row;
     }
 
-    private boolean isWhole() {
-        return fromKey.columns.isEmpty() && fromRaw.columns.isEmpty();
+    boolean needsRawRow() {
+        return !fromRaw.columns.isEmpty();
     }
 
-    private RowData join(@Nullable RowData value, @Nullable RowData key, RowData raw) {
+    private boolean isWhole() {
+        return fromKey.columns.isEmpty() && !needsRawRow();
+    }
+
+    private RowData join(@Nullable RowData value, @Nullable RowData key, @Nullable RowData raw) {
         GenericRowData row =
                 new GenericRowData(value == null ? RowKind.DELETE : value.getRowKind(), arity);
         if (key != null) {
@@ -80,7 +84,9 @@ final class RowAssembler implements Serializable {
         } else {
             tombstones.check(row);
         }
-        fromRaw.copy(raw, row);
+        if (raw != null) {
+            fromRaw.copy(raw, row);
+        }
         return row;
     }
 

@@ -1,6 +1,7 @@
 package io.github.flinkdirty.sql.internal.source;
 
 import io.github.flinkdirty.failure.BadRecordException;
+import io.github.flinkdirty.internal.source.Message;
 import io.github.flinkdirty.internal.source.Parsed;
 import io.github.flinkdirty.internal.text.Lines;
 import io.github.flinkdirty.sql.internal.check.CheckedFormat;
@@ -8,13 +9,13 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Supplier;
 import org.apache.flink.api.common.functions.util.ListCollector;
 import org.apache.flink.api.common.serialization.DeserializationSchema;
 import org.apache.flink.table.data.RowData;
-import org.apache.flink.types.RowKind;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a raw row into the rows of its message, or into the reason why it is bad. */
+/** Turns a message into its rows, or into the reason why it is bad. */
 final class RowParser implements CountingFunction.Step<RowData> {
 
     private static final long serialVersionUID = 1L;
@@ -23,12 +24,15 @@ final class RowParser implements CountingFunction.Step<RowData> {
     private final DeserializationSchema<RowData> valueSchema;
     private final @Nullable DeserializationSchema<RowData> keySchema;
     private final RowAssembler assembler;
+    private final boolean upsert;
 
     RowParser(
             RawRows rows,
             DeserializationSchema<RowData> valueSchema,
             @Nullable DeserializationSchema<RowData> keySchema,
-            RowAssembler assembler) {
+            RowAssembler assembler,
+            boolean upsert) {
+        this.upsert = upsert;
         this.rows = rows;
         this.valueSchema = valueSchema;
         this.keySchema = keySchema;
@@ -43,18 +47,31 @@ final class RowParser implements CountingFunction.Step<RowData> {
         }
     }
 
+    boolean readsMetadata() {
+        return assembler.needsRawRow();
+    }
+
     @Override
     public Parsed<RowData> parse(RowData raw) throws IOException {
-        byte[] value = rows.value(raw);
-        boolean blank = value == null || value.length == 0;
-        Parsed<RowData> parsed = new Parsed<>(() -> rows.message(raw), blank);
+        return parse(rows.value(raw), null, raw, () -> rows.message(raw));
+    }
+
+    /** The raw row may be left out unless this parser {@link #readsMetadata}. */
+    Parsed<RowData> parse(
+            byte @Nullable [] value,
+            byte @Nullable [] key,
+            @Nullable RowData raw,
+            Supplier<Message> origin)
+            throws IOException {
+        Parsed<RowData> parsed = new Parsed<>(origin, value == null || value.length == 0);
+        boolean tombstone = upsert && value == null;
         try {
             if (rows.isFile()) {
                 parseRecord(value, parsed);
-            } else if (raw.getRowKind() != RowKind.DELETE) {
+            } else if (!tombstone) {
                 valueSchema.deserialize(value, parsed);
             }
-            assemble(raw, parsed);
+            assemble(key, tombstone, raw, parsed);
         } catch (BadRecordException e) {
             parsed.fail(e);
         }
@@ -78,7 +95,12 @@ final class RowParser implements CountingFunction.Step<RowData> {
     }
 
     /** As Kafka's connector does, pairs each row of the value with each row of the key. */
-    private void assemble(RowData raw, Parsed<RowData> parsed) throws IOException {
+    private void assemble(
+            byte @Nullable [] keyBytes,
+            boolean tombstone,
+            @Nullable RowData raw,
+            Parsed<RowData> parsed)
+            throws IOException {
         List<RowData> values = parsed.values();
         if (keySchema == null) {
             for (int i = 0; i < values.size(); i++) {
@@ -86,8 +108,7 @@ final class RowParser implements CountingFunction.Step<RowData> {
             }
             return;
         }
-        boolean tombstone = raw.getRowKind() == RowKind.DELETE;
-        List<RowData> keys = parseKey(keySchema, raw);
+        List<RowData> keys = parseKey(keySchema, keyBytes);
         if (keys.isEmpty() && (tombstone || !values.isEmpty())) {
             // Kafka's connector drops such a message without a word.
             throw new BadRecordException("The message has no key.");
@@ -99,11 +120,11 @@ final class RowParser implements CountingFunction.Step<RowData> {
         }
     }
 
-    private List<RowData> parseKey(DeserializationSchema<RowData> schema, RowData raw)
-            throws IOException {
+    private static List<RowData> parseKey(
+            DeserializationSchema<RowData> schema, byte @Nullable [] key) throws IOException {
         List<RowData> keys = new ArrayList<>(1);
         try {
-            schema.deserialize(rows.key(raw), new ListCollector<>(keys));
+            schema.deserialize(key, new ListCollector<>(keys));
         } catch (BadRecordException e) {
             throw CheckedFormat.inKey(e, null);
         }

@@ -158,24 +158,22 @@ final class WrappedTable {
                     scan(new ChangedContext.OfFiles(context, schema, raw, layout)),
                     schema,
                     name,
-                    layout);
+                    layout,
+                    false);
         }
 
         raw.put(format, "raw");
         UniqueConstraint key = null;
-        if (readsKafka()) {
-            raw.keySet().removeIf(option -> option.startsWith("key."));
+        raw.keySet().removeIf(option -> option.matches("key\\..*|value.fields-include"));
+        if (columns.upsert) {
             raw.put("key.format", "raw");
             raw.put("value.fields-include", "EXCEPT_KEY");
-            fields.add(Column.physical(RawRows.KEY, DataTypes.BYTES()));
-            if (connector.equals("kafka")) {
-                raw.put("key.fields", RawRows.KEY);
-            } else {
-                key = UniqueConstraint.primaryKey("key", List.of(RawRows.KEY));
-            }
+            fields.add(Column.physical("$key", DataTypes.BYTES()));
+            key = UniqueConstraint.primaryKey("key", List.of("$key"));
         }
         ResolvedSchema schema = new ResolvedSchema(fields, List.of(), key);
-        return new RawSource(scan(new ChangedContext(context, schema, raw)), schema, name, null);
+        return new RawSource(
+                scan(new ChangedContext(context, schema, raw)), schema, name, null, readsKafka());
     }
 
     private ScanTableSource scan(DynamicTableFactory.Context table) {
