@@ -2,7 +2,9 @@ package io.github.flinkdirty.internal.parse;
 
 import io.github.flinkdirty.failure.BadRecordException;
 import java.io.IOException;
+import java.math.BigDecimal;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonParser;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonStreamContext;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonToken;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.TreeNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.util.JsonParserDelegate;
@@ -14,10 +16,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class CheckingParser extends JsonParserDelegate {
 
+    private static final int MANY_DIGITS = 1000;
+
     /** The objects and arrays that are open, if there is a shape. */
     private @Nullable Level level;
 
     private @Nullable Shape next;
+    private final @Nullable Shape root;
     private final boolean shaped;
     private int depth;
     private boolean started;
@@ -25,7 +30,8 @@ final class CheckingParser extends JsonParserDelegate {
     CheckingParser(JsonParser parser, @Nullable Shape shape) {
         super(parser);
         this.next = shape;
-        this.shaped = shape != null && shape.isCurious();
+        this.shaped = shape != null && shape.seesAll();
+        this.root = shape;
     }
 
     @Override
@@ -59,7 +65,21 @@ final class CheckingParser extends JsonParserDelegate {
         if (token != null && token.isStructStart()) {
             throw TypedNodes.misplaced();
         }
-        return delegate.getText();
+        String text = delegate.getText();
+        if (root != null && token == JsonToken.VALUE_STRING && mayBeHugeNumber(text)) {
+            showAlone(text);
+        }
+        return text;
+    }
+
+    @Override
+    public BigDecimal getDecimalValue() throws IOException {
+        BigDecimal number = delegate.getDecimalValue();
+        if (Math.abs((long) number.scale()) > MANY_DIGITS
+                || delegate.getTextLength() > MANY_DIGITS) {
+            showAlone(delegate.getText());
+        }
+        return number;
     }
 
     @Override
@@ -75,6 +95,35 @@ final class CheckingParser extends JsonParserDelegate {
                 throw new BadRecordException(Fitting.UNREAD_REST);
             }
         }
+    }
+
+    private static boolean mayBeHugeNumber(String text) {
+        return !text.isEmpty()
+                && !Character.isLetter(text.charAt(0))
+                && (text.length() > MANY_DIGITS
+                        || text.indexOf('e') >= 0
+                        || text.indexOf('E') >= 0);
+    }
+
+    /** Finds the shape of the current value, if the tokens are not being followed. */
+    private void showAlone(String text) {
+        Shape shape = shaped ? null : shapeIn(delegate.getParsingContext());
+        if (shape != null) {
+            shape.text(text);
+        }
+    }
+
+    private @Nullable Shape shapeIn(JsonStreamContext context) {
+        if (context.inRoot()) {
+            return root;
+        }
+        Shape outer = shapeIn(context.getParent());
+        if (outer == null) {
+            return null;
+        }
+        return context.inArray()
+                ? outer.element(context.getCurrentIndex())
+                : outer.member(context.getCurrentName());
     }
 
     private void follow(JsonToken token) throws IOException {

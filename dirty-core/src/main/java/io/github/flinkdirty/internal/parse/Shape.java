@@ -9,8 +9,11 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Shape {
 
-    /** Asked of the outermost shape: whether it wants to see the current message at all. */
-    default boolean isCurious() {
+    /**
+     * Asked of the outermost shape. If false, JSON shows only the values that may be huge numbers,
+     * which costs far less.
+     */
+    default boolean seesAll() {
         return true;
     }
 

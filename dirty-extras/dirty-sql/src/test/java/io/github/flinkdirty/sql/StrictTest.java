@@ -109,17 +109,19 @@ class StrictTest {
                         "{'ok':[true],'b':42}",
                         "{'b':{'b':7}}",
                         "{'t':['10:00:00']}",
-                        "{'price':'1e999999999'}",
+                        "{'price':'1e99999999'}",
+                        "{'price':1e99999999}",
                         "{'text':" + "[".repeat(20_000) + "]".repeat(20_000) + "}",
                         "{'b':1}}",
                         "{'b':1} {'b':2} {'b':3}",
-                        "{'ok':true,'text':{'b':[7]},'b':42,'unknown':{'b':7}} ");
+                        "{'ok':true,'text':{'b':[7]},'b':42,'digest':'1e99999999','unknown':{'b':7}}"
+                            + " ");
         Files.write(
                 folder.resolve("a.json"),
                 rows.map(row -> envelope.formatted(row.replace('\'', '"'))).toList());
         sql.execute(
                 """
-                CREATE TABLE t (ok BOOLEAN, b INT, t TIME, price DECIMAL(4, 2), text STRING)
+                CREATE TABLE t (ok BOOLEAN, b INT, t TIME, price DECIMAL(4, 2), text STRING, digest STRING)
                 WITH ('connector' = 'dirty', 'dirty.connector' = 'filesystem', 'path' = '%s', 'format' = '%s')
                 """,
                 folder, format);
@@ -130,8 +132,8 @@ class StrictTest {
                         sql.db.rows(
                                 "SELECT REPLACE(field_name, 'after.', '') FROM dirty_data ORDER BY"
                                         + " seq"))
-                .hasSize(8)
-                .startsWith("ok", "ok", "b", "t", "price");
+                .hasSize(9)
+                .startsWith("ok", "ok", "b", "t", "price", "price");
     }
 
     /** Without the option, every row is what stock Flink makes of it. */

@@ -40,34 +40,6 @@ final class Literals {
                                 .isPresent());
     }
 
-    /** False if no value of this JSON message can be huge. Far cheaper than following its types. */
-    static boolean mayHoldHuge(byte[] json) {
-        if (json.length > MAX_DIGITS) {
-            return true;
-        }
-        for (int i = 0; i + 1 < json.length; i++) {
-            if ((json[i] | ' ') == 'e'
-                    ? startsLongExponent(json, i + 1)
-                    : (json[i] == '\\' && json[i + 1] == 'u')) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    /**
-     * From plus to nine are the signs and digits. Bytes beyond ASCII may be the digits of another
-     * script, and zeros those of UTF-16.
-     */
-    private static boolean startsLongExponent(byte[] json, int start) {
-        for (int i = start; i < start + 4; i++) {
-            if (i == json.length || !(json[i] <= 0 || (json[i] >= '+' && json[i] <= '9'))) {
-                return false;
-            }
-        }
-        return true;
-    }
-
     static boolean isChanged(String text, LogicalType type, Syntax syntax) {
         if (syntax == Syntax.AVRO) {
             return isCutInteger(Long.parseLong(text), type);

@@ -30,7 +30,6 @@ final class MessageCheck {
     private final Predicate<String> isKey;
     private final @Nullable Shape shape;
 
-    private boolean curious;
     private @Nullable BadRecordException inKey;
     private @Nullable BadRecordException elsewhere;
 
@@ -58,10 +57,6 @@ final class MessageCheck {
                 requireUtf8 && message != null && !Literals.isUtf8(ByteBuffer.wrap(message))
                         ? new BadRecordException("The message is not UTF-8.")
                         : null;
-        curious =
-                shape != null
-                        && message != null
-                        && (strict || syntax != Syntax.JSON || Literals.mayHoldHuge(message));
     }
 
     /** Throws what has been found in the message, if it counts for such a row. */
@@ -77,8 +72,8 @@ final class MessageCheck {
     private Shape envelope(Shape newRows, Shape oldRows) {
         return new Shape() {
             @Override
-            public boolean isCurious() {
-                return curious;
+            public boolean seesAll() {
+                return strict || syntax != Syntax.JSON;
             }
 
             @Override
@@ -198,8 +193,8 @@ final class MessageCheck {
         }
 
         @Override
-        public boolean isCurious() {
-            return curious;
+        public boolean seesAll() {
+            return strict || syntax != Syntax.JSON;
         }
 
         @Override
