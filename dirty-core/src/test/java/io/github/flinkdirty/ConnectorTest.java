@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.tuple;
 
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.AppenderBase;
 import io.github.flinkdirty.config.DirtyConfig;
 import io.github.flinkdirty.entry.DirtyDataEntry;
 import io.github.flinkdirty.failure.BadRecordException;
@@ -23,6 +26,7 @@ import org.apache.flink.util.Collector;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.slf4j.LoggerFactory;
 
 /** What a connector with a manager of its own can rely on. */
 class ConnectorTest {
@@ -78,19 +82,29 @@ class ConnectorTest {
 
     @Test
     void closeSurvivesAnErrorThatHasStoppedTheConsumerAndStrikesAgain() {
-        Exception unreadable =
-                new Exception() {
+        store.beforeStoring =
+                entry -> {
+                    throw new NoSuchMethodError("old library");
+                };
+        AppenderBase<ILoggingEvent> brokenLog =
+                new AppenderBase<>() {
                     @Override
-                    public StackTraceElement[] getStackTrace() {
-                        throw new NoSuchMethodError("old library");
+                    protected void append(ILoggingEvent event) {
+                        if (event.getFormattedMessage().contains("bad row")) {
+                            throw new NoSuchMethodError("old library");
+                        }
                     }
                 };
+        Logger root = (Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME);
+        brokenLog.start();
+        root.addAppender(brokenLog);
         DirtyManager manager = new DirtyManager(store.config(), Tasks.context("send"));
         try (LogCapture log = new LogCapture()) {
-            manager.collect("bad", unreadable, null);
-            assertThatThrownBy(manager::flush).hasRootCauseMessage("old library");
+            manager.collect("bad row", new Exception(), null);
             manager.close();
             assertThat(log.containing("neither stored nor logged")).hasSize(1);
+        } finally {
+            root.detachAppender(brokenLog);
         }
         assertThat(manager.getFailedConsumedMetric().getLocalValue()).isEqualTo(1);
     }
