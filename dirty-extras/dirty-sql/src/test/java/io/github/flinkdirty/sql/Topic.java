@@ -84,7 +84,7 @@ final class Topic implements AutoCloseable {
 
     /** The table options that read it from its start. */
     String options() {
-        return "'topic' = '%s', 'properties.bootstrap.servers' = '%s', 'scan.startup.mode' = 'earliest-offset'"
+        return "'topic' = '%s', 'properties.bootstrap.servers' = '%s', 'scan.startup.mode' = 'earliest-offset', 'properties.fetch.max.wait.ms' = '20'"
                 .formatted(name, broker);
     }
 
