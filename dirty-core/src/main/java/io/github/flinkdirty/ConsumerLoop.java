@@ -7,7 +7,7 @@ import io.github.flinkdirty.entry.DirtyDataEntry;
 import io.github.flinkdirty.failure.DirtyHandlingException;
 import io.github.flinkdirty.internal.capture.EntryAssembler;
 import io.github.flinkdirty.internal.capture.PendingEntry;
-import io.github.flinkdirty.internal.text.Texts;
+import io.github.flinkdirty.text.Texts;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

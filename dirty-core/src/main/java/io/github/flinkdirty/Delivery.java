@@ -6,7 +6,7 @@ import io.github.flinkdirty.internal.retry.Bisection;
 import io.github.flinkdirty.internal.retry.Bisection.Rejection;
 import io.github.flinkdirty.internal.retry.Infrastructure;
 import io.github.flinkdirty.internal.text.Causes;
-import io.github.flinkdirty.internal.text.Texts;
+import io.github.flinkdirty.text.Texts;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;

@@ -5,7 +5,7 @@ import io.github.flinkdirty.config.DirtyOptions;
 import io.github.flinkdirty.entry.DirtyDataEntry;
 import io.github.flinkdirty.failure.DirtyHandlingException;
 import io.github.flinkdirty.failure.NoRestartException;
-import io.github.flinkdirty.internal.text.Texts;
+import io.github.flinkdirty.text.Texts;
 import java.util.List;
 import java.util.Optional;
 import org.slf4j.Logger;

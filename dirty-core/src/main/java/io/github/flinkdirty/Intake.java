@@ -7,7 +7,7 @@ import io.github.flinkdirty.internal.capture.EntryAssembler;
 import io.github.flinkdirty.internal.capture.PendingEntry;
 import io.github.flinkdirty.internal.limit.Counts;
 import io.github.flinkdirty.internal.limit.SubtaskLimit;
-import io.github.flinkdirty.internal.text.Texts;
+import io.github.flinkdirty.text.Texts;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 

@@ -12,7 +12,7 @@ import io.github.flinkdirty.internal.limit.Counts;
 import io.github.flinkdirty.internal.limit.SubtaskLimit;
 import io.github.flinkdirty.internal.mask.Masking;
 import io.github.flinkdirty.internal.retry.Backoff;
-import io.github.flinkdirty.internal.text.Texts;
+import io.github.flinkdirty.text.Texts;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;

@@ -1,7 +1,7 @@
 package io.github.flinkdirty.mysql;
 
 import io.github.flinkdirty.entry.DirtyDataEntry;
-import io.github.flinkdirty.internal.text.Texts;
+import io.github.flinkdirty.text.Texts;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -2,9 +2,9 @@ package io.github.flinkdirty.mysql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.github.flinkdirty.internal.text.Texts;
 import io.github.flinkdirty.mysql.internal.Sql;
 import io.github.flinkdirty.mysql.internal.Tables;
+import io.github.flinkdirty.text.Texts;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetEncoder;
 import java.nio.charset.StandardCharsets;

@@ -6,9 +6,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.flinkdirty.DirtyManager;
-import io.github.flinkdirty.internal.text.Texts;
 import io.github.flinkdirty.testing.ReleasedData;
 import io.github.flinkdirty.testing.TestDatabase;
+import io.github.flinkdirty.text.Texts;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.ResultSet;

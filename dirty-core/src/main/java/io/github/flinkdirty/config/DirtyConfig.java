@@ -3,7 +3,7 @@ package io.github.flinkdirty.config;
 import io.github.flinkdirty.internal.flink.FlinkInternals;
 import io.github.flinkdirty.internal.flink.FlinkVersions;
 import io.github.flinkdirty.internal.flink.RunKeys;
-import io.github.flinkdirty.internal.text.Secrets;
+import io.github.flinkdirty.text.Secrets;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.Serializable;

@@ -2,7 +2,7 @@ package io.github.flinkdirty.config;
 
 import static io.github.flinkdirty.config.DirtyOptions.*;
 
-import io.github.flinkdirty.internal.text.Secrets;
+import io.github.flinkdirty.text.Secrets;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package io.github.flinkdirty.entry;
 
-import io.github.flinkdirty.internal.text.Texts;
+import io.github.flinkdirty.text.Texts;
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package io.github.flinkdirty.mysql.internal;
 
 import io.github.flinkdirty.config.DirtyConfig;
 import io.github.flinkdirty.config.DirtyOptions;
-import io.github.flinkdirty.internal.text.Secrets;
+import io.github.flinkdirty.text.Secrets;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package io.github.flinkdirty.internal.capture;
 
 import io.github.flinkdirty.entry.Cause;
-import io.github.flinkdirty.internal.text.Texts;
+import io.github.flinkdirty.text.Texts;
 import java.util.List;
 import java.util.Map;
 

@@ -2,7 +2,7 @@ package io.github.flinkdirty.internal.capture;
 
 import io.github.flinkdirty.entry.DirtyDataEntry;
 import io.github.flinkdirty.internal.mask.Masking;
-import io.github.flinkdirty.internal.text.Texts;
+import io.github.flinkdirty.text.Texts;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

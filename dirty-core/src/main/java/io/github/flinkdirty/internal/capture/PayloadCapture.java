@@ -3,7 +3,7 @@ package io.github.flinkdirty.internal.capture;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.flinkdirty.entry.PayloadKind;
-import io.github.flinkdirty.internal.text.Texts;
+import io.github.flinkdirty.text.Texts;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

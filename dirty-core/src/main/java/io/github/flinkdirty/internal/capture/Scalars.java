@@ -1,6 +1,6 @@
 package io.github.flinkdirty.internal.capture;
 
-import io.github.flinkdirty.internal.text.Texts;
+import io.github.flinkdirty.text.Texts;
 import java.io.File;
 import java.net.InetAddress;
 import java.net.URI;

@@ -1,6 +1,6 @@
 package io.github.flinkdirty.internal.flink;
 
-import io.github.flinkdirty.internal.text.Texts;
+import io.github.flinkdirty.text.Texts;
 import java.util.concurrent.ThreadFactory;
 
 /** Threads that work for a subtask. */

@@ -1,7 +1,7 @@
 package io.github.flinkdirty.internal.jdbc;
 
 import io.github.flinkdirty.internal.text.Causes;
-import io.github.flinkdirty.internal.text.Secrets;
+import io.github.flinkdirty.text.Secrets;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLRecoverableException;

@@ -1,7 +1,7 @@
 package io.github.flinkdirty.internal.limit;
 
 import io.github.flinkdirty.config.DirtyOptions;
-import io.github.flinkdirty.internal.text.Texts;
+import io.github.flinkdirty.text.Texts;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.Map;

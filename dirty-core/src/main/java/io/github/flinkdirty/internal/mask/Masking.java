@@ -8,7 +8,7 @@ import io.github.flinkdirty.entry.DirtyDataEntry;
 import io.github.flinkdirty.entry.Envelope;
 import io.github.flinkdirty.entry.PayloadKind;
 import io.github.flinkdirty.internal.text.FieldNames;
-import io.github.flinkdirty.internal.text.Texts;
+import io.github.flinkdirty.text.Texts;
 import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

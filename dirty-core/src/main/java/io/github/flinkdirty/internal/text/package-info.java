@@ -1,4 +1,4 @@
-/** Cutting, escaping and redacting text. Not API. */
+/** Reading lines, names, shares and cause chains. Not API. */
 @NullMarked
 package io.github.flinkdirty.internal.text;
 

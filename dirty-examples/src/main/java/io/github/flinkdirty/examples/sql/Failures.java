@@ -1,7 +1,7 @@
 package io.github.flinkdirty.examples.sql;
 
 import io.github.flinkdirty.internal.text.Causes;
-import io.github.flinkdirty.internal.text.Secrets;
+import io.github.flinkdirty.text.Secrets;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;

@@ -3,8 +3,8 @@ package io.github.flinkdirty.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.flinkdirty.cli.internal.output.Words;
-import io.github.flinkdirty.internal.text.Secrets;
-import io.github.flinkdirty.internal.text.Texts;
+import io.github.flinkdirty.text.Secrets;
+import io.github.flinkdirty.text.Texts;
 import java.io.Console;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

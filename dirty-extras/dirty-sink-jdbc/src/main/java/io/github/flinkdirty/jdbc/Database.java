@@ -2,7 +2,7 @@ package io.github.flinkdirty.jdbc;
 
 import io.github.flinkdirty.internal.jdbc.DriverDefaults;
 import io.github.flinkdirty.internal.jdbc.SqlErrors;
-import io.github.flinkdirty.internal.text.Secrets;
+import io.github.flinkdirty.text.Secrets;
 import java.io.Serializable;
 import java.sql.Connection;
 import java.sql.Driver;

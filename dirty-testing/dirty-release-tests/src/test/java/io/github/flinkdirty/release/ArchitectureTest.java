@@ -73,7 +73,9 @@ class ArchitectureTest {
                         "mysql.replay.ReplayPreview",
                         "sink.BatchWriter",
                         "sink.IsolatingSink",
-                        "sink.RejectedBatchException");
+                        "sink.RejectedBatchException",
+                        "text.Secrets",
+                        "text.Texts");
     }
 
     @Test

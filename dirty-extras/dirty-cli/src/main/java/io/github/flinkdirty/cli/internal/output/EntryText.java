@@ -1,7 +1,7 @@
 package io.github.flinkdirty.cli.internal.output;
 
 import io.github.flinkdirty.cli.internal.store.Entry;
-import io.github.flinkdirty.internal.text.Texts;
+import io.github.flinkdirty.text.Texts;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

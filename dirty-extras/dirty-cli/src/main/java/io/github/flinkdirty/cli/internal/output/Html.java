@@ -1,6 +1,6 @@
 package io.github.flinkdirty.cli.internal.output;
 
-import io.github.flinkdirty.internal.text.Texts;
+import io.github.flinkdirty.text.Texts;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

@@ -6,7 +6,7 @@ import io.github.flinkdirty.cli.internal.summary.Failure;
 import io.github.flinkdirty.cli.internal.summary.Stop;
 import io.github.flinkdirty.cli.internal.summary.Summary;
 import io.github.flinkdirty.cli.internal.summary.Tally;
-import io.github.flinkdirty.internal.text.Texts;
+import io.github.flinkdirty.text.Texts;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;

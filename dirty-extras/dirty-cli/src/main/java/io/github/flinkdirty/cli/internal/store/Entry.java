@@ -1,6 +1,6 @@
 package io.github.flinkdirty.cli.internal.store;
 
-import io.github.flinkdirty.internal.text.Texts;
+import io.github.flinkdirty.text.Texts;
 import org.jspecify.annotations.Nullable;
 
 /** One stored entry. What a ChunJun table does not have is null, or as plain as can be. */

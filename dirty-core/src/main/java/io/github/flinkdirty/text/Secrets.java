@@ -1,8 +1,10 @@
-package io.github.flinkdirty.internal.text;
+package io.github.flinkdirty.text;
 
 import java.util.regex.Pattern;
+import org.apache.flink.annotation.PublicEvolving;
 
 /** Keeps passwords out of messages. */
+@PublicEvolving
 public final class Secrets {
 
     private static final String HIDDEN = "******";

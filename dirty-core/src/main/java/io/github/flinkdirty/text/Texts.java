@@ -1,10 +1,12 @@
-package io.github.flinkdirty.internal.text;
+package io.github.flinkdirty.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
+import org.apache.flink.annotation.PublicEvolving;
 
 /** Marked cuts, and escaping for logs and terminals. */
+@PublicEvolving
 public final class Texts {
 
     private Texts() {}
