@@ -21,6 +21,8 @@
     <module>dirty-core</module>
     <module>dirty-collector-log</module>
     <module>dirty-collector-mysql</module>
+    <module>dirty-extras/dirty-collector-filesystem</module>
+    <module>dirty-extras/dirty-collector-kafka</module>
     <module>dirty-extras/dirty-sink-jdbc</module>
     <module>dirty-extras/dirty-kafka</module>
     <module>dirty-extras/dirty-flink1</module>
@@ -67,6 +69,16 @@
       <dependency>
         <groupId>io.github.flinkdirty</groupId>
         <artifactId>dirty-collector-mysql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.github.flinkdirty</groupId>
+        <artifactId>dirty-collector-filesystem</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.github.flinkdirty</groupId>
+        <artifactId>dirty-collector-kafka</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

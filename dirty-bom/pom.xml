@@ -35,6 +35,16 @@
       </dependency>
       <dependency>
         <groupId>io.github.flinkdirty</groupId>
+        <artifactId>dirty-collector-filesystem</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.github.flinkdirty</groupId>
+        <artifactId>dirty-collector-kafka</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.github.flinkdirty</groupId>
         <artifactId>dirty-sink-jdbc</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -1,0 +1,26 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.github.flinkdirty</groupId>
+    <artifactId>flink-dirty</artifactId>
+    <version>1.0.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>dirty-collector-filesystem</artifactId>
+  <description>Stores dirty records as JSON Lines on any file system of Flink, each exactly once.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.github.flinkdirty</groupId>
+      <artifactId>dirty-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-streaming-java</artifactId>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
+</project>
