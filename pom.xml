@@ -19,6 +19,7 @@
     <module>dirty-testing/dirty-test-support</module>
     <module>dirty-testing/dirty-test-kafka</module>
     <module>dirty-core</module>
+    <module>dirty-testing/dirty-contracts</module>
     <module>dirty-collector-log</module>
     <module>dirty-collector-mysql</module>
     <module>dirty-extras/dirty-collector-filesystem</module>
@@ -104,6 +105,11 @@
       <dependency>
         <groupId>io.github.flinkdirty</groupId>
         <artifactId>dirty-test-support</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.github.flinkdirty</groupId>
+        <artifactId>dirty-contracts</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -1,0 +1,5 @@
+/** What every collector and every store must do, as abstract tests that their modules extend. */
+@NullMarked
+package io.github.flinkdirty.testing.contract;
+
+import org.jspecify.annotations.NullMarked;
