@@ -71,6 +71,8 @@ class ArchitectureTest {
                         "mysql.MysqlDirtyDataCollector",
                         "mysql.replay.Replay",
                         "mysql.replay.ReplayPreview",
+                        "replay.Replay",
+                        "replay.ReplayPreview",
                         "sink.BatchWriter",
                         "sink.IsolatingSink",
                         "sink.RejectedBatchException",

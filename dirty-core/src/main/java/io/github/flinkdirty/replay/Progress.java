@@ -1,0 +1,96 @@
+package io.github.flinkdirty.replay;
+
+import io.github.flinkdirty.store.ReplayTicket;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.api.connector.source.SourceSplit;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.apache.flink.core.memory.DataInputDeserializer;
+import org.apache.flink.core.memory.DataOutputSerializer;
+
+/** How far a replay has come: the last entry that it has dealt with, and what is not marked yet. */
+final class Progress implements SourceSplit {
+
+    @Nullable String lastId;
+    long sent;
+    long cut;
+    long masked;
+
+    /** In state, because Flink may restore a checkpoint without ever reporting it complete. */
+    final List<ReplayTicket> unmarked = new ArrayList<>();
+
+    Progress copy() {
+        Progress copy = new Progress();
+        copy.lastId = lastId;
+        copy.sent = sent;
+        copy.cut = cut;
+        copy.masked = masked;
+        copy.unmarked.addAll(unmarked);
+        return copy;
+    }
+
+    @Override
+    public String splitId() {
+        return "replay";
+    }
+
+    static final class Serializer implements SimpleVersionedSerializer<Progress> {
+
+        private static final int VERSION = 2;
+
+        @Override
+        public int getVersion() {
+            return VERSION;
+        }
+
+        @Override
+        public byte[] serialize(Progress progress) throws IOException {
+            DataOutputSerializer out = new DataOutputSerializer(256);
+            out.writeUTF(progress.lastId == null ? "" : progress.lastId);
+            out.writeLong(progress.sent);
+            out.writeLong(progress.cut);
+            out.writeLong(progress.masked);
+            out.writeInt(progress.unmarked.size());
+            for (ReplayTicket ticket : progress.unmarked) {
+                out.writeUTF(ticket.getId());
+                out.writeInt(ticket.getFailedReplays());
+                out.writeLong(ticket.getCreateTime().toEpochMilli());
+            }
+            return out.getCopyOfBuffer();
+        }
+
+        @Override
+        public Progress deserialize(int version, byte[] bytes) throws IOException {
+            if (version > VERSION) {
+                throw new IOException(
+                        "The replay's state has version " + version + ". Upgrade flink-dirty.");
+            }
+            DataInputDeserializer in = new DataInputDeserializer(bytes);
+            Progress progress = new Progress();
+            String lastId = readId(version, in);
+            progress.lastId = lastId.isEmpty() ? null : lastId;
+            progress.sent = in.readLong();
+            progress.cut = in.readLong();
+            progress.masked = in.readLong();
+            for (int left = in.readInt(); left > 0; left--) {
+                progress.unmarked.add(
+                        new ReplayTicket(
+                                readId(version, in), in.readInt(), Instant.ofEpochMilli(in.readLong())));
+            }
+            return progress;
+        }
+
+        /** Version 1 knew only MySQL's ids, as two numbers. They were 0 before the first entry. */
+        private static String readId(int version, DataInputDeserializer in) throws IOException {
+            if (version > 1) {
+                return in.readUTF();
+            }
+            long writer = in.readLong();
+            long seq = in.readLong();
+            return writer == 0 ? "" : writer + "-" + seq;
+        }
+    }
+}

@@ -1,0 +1,137 @@
+package io.github.flinkdirty.replay;
+
+import io.github.flinkdirty.store.EntryFilter;
+import io.github.flinkdirty.store.EntryStore;
+import io.github.flinkdirty.store.StoredEntry.Status;
+import org.apache.flink.annotation.PublicEvolving;
+import org.apache.flink.util.SimpleUserCodeClassLoader;
+import static org.apache.flink.util.Preconditions.checkArgument;
+
+import io.github.flinkdirty.config.DirtyConfig;
+import io.github.flinkdirty.entry.RawRecord;
+import java.io.IOException;
+import java.time.Instant;
+import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.flink.configuration.IllegalConfigurationException;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.CheckpointConfig;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+
+/**
+ * The open entries of one job, as a bounded stream of their original payloads. Immutable.
+ *
+ * <pre>{@code
+ * DataStream<RawRecord> records = Replay.of(config, "orders").withStage("parse").read(env, "replay");
+ * }</pre>
+ *
+ * <p>An entry is marked replayed once a checkpoint that covers it has completed, so a replay that
+ * is killed loses none: the next one sends the unmarked entries again. Cut, masked and withheld
+ * payloads are left out, and stay open.
+ *
+ * <p>A record that fails again stays the same open entry, of the same job, with its new error. For
+ * that the job must collect into the same store, and must hand back the record's position as it got
+ * it, which begins with a tag that names the entry. Guards do so for a {@link RawRecord} and for
+ * any {@link io.github.flinkdirty.entry.Traceable} that passes its position on. A record that has
+ * lost its position becomes a new entry of the replaying job.
+ */
+@PublicEvolving
+public final class Replay {
+
+    private final DirtyConfig config;
+    private final EntryFilter filter;
+
+    private Replay(DirtyConfig config, EntryFilter filter) {
+        this.config = config;
+        this.filter = filter;
+    }
+
+    /**
+     * Selects the open entries of a job. It connects to nothing yet.
+     *
+     * @param config the options that they were stored with. It reads from the first collector in {@code dirty-data.output-type} that has a store
+     * @param job the job's id, or its name for all jobs of that name
+     * @throws IllegalConfigurationException if none has, or its options are wrong
+     */
+    public static Replay of(DirtyConfig config, String job) {
+        checkArgument(!job.isBlank(), "A replay needs the id or the name of a job.");
+        Stores.factory(config, Thread.currentThread().getContextClassLoader()).check(config);
+        return new Replay(config, EntryFilter.ALL.withJob(job.strip()).withStatus(Status.OPEN));
+    }
+
+    /** Only the entries of the operator with this name. */
+    public Replay withOperator(String name) {
+        return new Replay(config, filter.withOperator(name));
+    }
+
+    /** Only the entries of this stage, such as {@code parse} or {@code sink}. */
+    public Replay withStage(String stage) {
+        return new Replay(config, filter.withStage(stage));
+    }
+
+    /** Only the entries that blame this field. */
+    public Replay withField(String field) {
+        return new Replay(config, filter.withField(field));
+    }
+
+    /** Only this cause: a class name, with or without its package, or a trace's fingerprint. */
+    public Replay withCause(String cause) {
+        return new Replay(config, filter.withCause(cause));
+    }
+
+    /** Only the entries collected at this time or later. */
+    public Replay since(Instant time) {
+        return new Replay(config, filter.since(time));
+    }
+
+    /** Only the entries collected before this time. */
+    public Replay until(Instant time) {
+        return new Replay(config, filter.until(time));
+    }
+
+    /**
+     * Counts, from this JVM, what a replay would send and leave out now. It changes nothing.
+     *
+     * @throws IOException if the store cannot be read, or does not know the job
+     */
+    public ReplayPreview preview() throws IOException {
+        ClassLoader userCode = Thread.currentThread().getContextClassLoader();
+        try (EntryStore store = Stores.open(config, SimpleUserCodeClassLoader.create(userCode))) {
+            return new ReplayPreview(store, filter);
+        }
+    }
+
+    /**
+     * Adds the source to a job whose checkpoints are already configured. It has parallelism 1,
+     * keeps the order of each subtask that collected, and ends at the first completed checkpoint
+     * after its last record. A record that was null has a null value.
+     *
+     * @param name the name and uid of the source
+     * @throws IllegalConfigurationException if a checkpoint would not show a record to be written
+     */
+    public DataStream<RawRecord> read(StreamExecutionEnvironment env, String name) {
+        CheckpointConfig checkpoints = env.getCheckpointConfig();
+        if (!checkpoints.isCheckpointingEnabled()
+                || env.getConfiguration().get(ExecutionOptions.RUNTIME_MODE)
+                        != RuntimeExecutionMode.STREAMING) {
+            throw new IllegalConfigurationException(
+                    "A replay marks its entries at checkpoints. Set"
+                        + " execution.checkpointing.interval, and leave execution.runtime-mode at"
+                        + " STREAMING.");
+        } else if (checkpoints.isUnalignedCheckpointsEnabled()) {
+            throw new IllegalConfigurationException(
+                    "A replay needs aligned checkpoints: an unaligned one completes while its"
+                            + " records are still on their way. Turn"
+                            + " execution.checkpointing.unaligned.enabled off.");
+        }
+        return env.fromSource(
+                        new ReplaySource(config, filter),
+                        WatermarkStrategy.noWatermarks(),
+                        name,
+                        Types.POJO(RawRecord.class))
+                .forceNonParallel()
+                .uid(name);
+    }
+}
