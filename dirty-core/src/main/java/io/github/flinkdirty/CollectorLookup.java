@@ -2,6 +2,7 @@ package io.github.flinkdirty;
 
 import io.github.flinkdirty.config.DirtyConfig;
 import io.github.flinkdirty.config.DirtyOptions;
+import io.github.flinkdirty.internal.delivery.Plugin;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -9,10 +10,11 @@ import java.util.Map;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.apache.flink.configuration.IllegalConfigurationException;
 
-/** Finds the collector that the options ask for. */
+/** Finds the collectors that the options ask for. */
 final class CollectorLookup {
 
     /** By name, because the core does not depend on them. */
@@ -27,11 +29,28 @@ final class CollectorLookup {
 
     private CollectorLookup() {}
 
-    /** Returns a new, initialized collector. */
-    static DirtyDataCollector find(DirtyConfig config, ClassLoader userCode) {
-        String type = config.get(DirtyOptions.OUTPUT_TYPE);
+    /** Returns a new, initialized collector for each output type. */
+    static List<Plugin> find(DirtyConfig config, ClassLoader userCode) {
         Map<String, List<DirtyDataCollector>> byType = loadByType(userCode);
-        List<DirtyDataCollector> matches = byType.getOrDefault(type, List.of());
+        List<Plugin> collectors = new ArrayList<>();
+        for (String type : config.getOutputTypes()) {
+            DirtyDataCollector collector = choose(type, byType, userCode);
+            if (!collector.options().isEmpty()) {
+                config.requireDeclared(type, collector.options());
+            }
+            collector.init(config);
+            collectors.add(collector.new AsPlugin());
+        }
+        return collectors;
+    }
+
+    private static DirtyDataCollector choose(
+            String type, Map<String, List<DirtyDataCollector>> byType, ClassLoader userCode) {
+        List<DirtyDataCollector> matches = new ArrayList<>(byType.getOrDefault(type, List.of()));
+        if (matches.size() > 1) {
+            // A user's plug-in keeps its type when a later release brings a collector of that name.
+            matches.removeIf(match -> match.getClass().getName().equals(OUR_COLLECTORS.get(type)));
+        }
         if (matches.isEmpty()) {
             throw new IllegalConfigurationException(
                     "No collector has the %s '%s'. Types found: %s. %s",
@@ -47,7 +66,7 @@ final class CollectorLookup {
                             .collect(Collectors.toList()),
                     byType.keySet());
         }
-        matches.get(0).init(config);
+
         return matches.get(0);
     }
 
@@ -76,8 +95,9 @@ final class CollectorLookup {
         String className = OUR_COLLECTORS.get(type);
         if (className == null) {
             return "Add the dependency that has the plug-in; ours are"
-                    + " io.github.flinkdirty:dirty-collector-log and dirty-collector-mysql. If"
-                    + " it is there, and the job's jar is shaded, "
+                    + " io.github.flinkdirty:dirty-collector-TYPE, for the types "
+                    + new TreeSet<>(OUR_COLLECTORS.keySet())
+                    + ". If it is there, and the job's jar is shaded, "
                     + MERGE_SERVICE_FILES;
         }
         return userCode.getResource(className.replace('.', '/') + ".class") == null

@@ -4,10 +4,19 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.flinkdirty.config.DirtyConfig;
 import io.github.flinkdirty.entry.DirtyDataEntry;
-import io.github.flinkdirty.internal.capture.PendingEntry;
+import io.github.flinkdirty.history.Writer;
+import io.github.flinkdirty.internal.delivery.Plugin;
 import java.io.IOException;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import org.apache.flink.annotation.PublicEvolving;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.util.UserCodeClassLoader;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,14 +34,18 @@ import org.jspecify.annotations.Nullable;
  *   <li>Anything else: an entry cannot be stored. It goes to the task log and counts as failed; the
  *       others of its batch are stored.
  * </ul>
+ *
+ * <p>A collector gets each entry at least once. {@link io.github.flinkdirty.history.Writer} says
+ * how its store can show each once.
  */
+@PublicEvolving
 public abstract class DirtyDataCollector {
 
-    private @Nullable Intake intake;
-    private @Nullable ConsumerLoop consumer;
     private @Nullable CollectorContext context;
 
-    /** Rises with each entry of a batch that is stored one by one, to show that work goes on. */
+    /** Those of the running call to {@code consume}. */
+    private @Nullable Map<DirtyDataEntry, Exception> rejected;
+
     private final AtomicLong storedSingly = new AtomicLong();
 
     /** Must do nothing costly: every collector on the class path is created, to ask its type. */
@@ -40,6 +53,15 @@ public abstract class DirtyDataCollector {
 
     /** The value of {@code dirty-data.output-type} that selects this collector. */
     protected abstract String type();
+
+    /**
+     * The options of this collector. Any other key under {@code dirty-data.TYPE.} is then refused
+     * as misspelt. An option whose default is a map takes every key below its own. By default none
+     * are declared, and none is refused.
+     */
+    protected Set<ConfigOption<?>> options() {
+        return Set.of();
+    }
 
     /**
      * Reads and checks the options, and touches nothing else: it is also called where the job is
@@ -63,10 +85,18 @@ public abstract class DirtyDataCollector {
             try {
                 consume(batch.get(i));
             } catch (Exception e) {
-                throw new Delivery.StoppedAt(i, e);
+                throw new Plugin.StoppedAt(i, e);
             }
             storedSingly.incrementAndGet();
         }
+    }
+
+    /**
+     * Within {@code consume}, says that this one entry cannot be stored. It counts as failed once
+     * {@code consume} has returned, and the rest of its batch need not be given again.
+     */
+    protected final void reject(DirtyDataEntry entry, Exception reason) {
+        requireNonNull(rejected, "Only consume() can reject an entry.").put(entry, reason);
     }
 
     /** Releases what {@link #open} took. Also called after an open that failed. */
@@ -77,24 +107,47 @@ public abstract class DirtyDataCollector {
         return requireNonNull(context, "The context is available from open() on.");
     }
 
-    /** Wires this collector to a subtask's queue and limit. */
-    final void initializeConsumer(CollectorContext context, Intake intake, ConsumerLoop consumer) {
-        this.context = context;
-        this.intake = intake;
-        this.consumer = consumer;
-    }
+    /** Shows the protected methods to the library, which lives in another package. */
+    final class AsPlugin implements Plugin {
 
-    /** On the calling thread: counts the entry, queues it, and applies the limit. */
-    final void offer(PendingEntry entry, long globalErrors) throws InterruptedException {
-        requireNonNull(intake).offer(entry, globalErrors);
-    }
+        @Override
+        public String type() {
+            return DirtyDataCollector.this.type().toLowerCase(Locale.ROOT);
+        }
 
-    /** On the consumer thread: opens, drains the queue until it is closed, and closes. */
-    final void run() {
-        requireNonNull(consumer).run();
-    }
+        @Override
+        public void attach(
+                Writer writer,
+                MetricGroup metrics,
+                UserCodeClassLoader userCode,
+                Supplier<@Nullable String> limitReached) {
+            context = new CollectorContext(writer, metrics, userCode, limitReached);
+        }
 
-    final long storedSingly() {
-        return storedSingly.get();
+        @Override
+        public void open() throws Exception {
+            DirtyDataCollector.this.open();
+        }
+
+        @Override
+        public void consume(List<DirtyDataEntry> batch, Map<DirtyDataEntry, Exception> rejections)
+                throws Exception {
+            rejected = rejections;
+            try {
+                DirtyDataCollector.this.consume(batch);
+            } finally {
+                rejected = null;
+            }
+        }
+
+        @Override
+        public long storedSingly() {
+            return storedSingly.get();
+        }
+
+        @Override
+        public void close() throws Exception {
+            DirtyDataCollector.this.close();
+        }
     }
 }

@@ -13,8 +13,15 @@ import io.github.flinkdirty.failure.NoRestartException;
 import io.github.flinkdirty.internal.capture.Culprit;
 import io.github.flinkdirty.internal.capture.PayloadCapture;
 import io.github.flinkdirty.internal.capture.PendingEntry;
+import io.github.flinkdirty.internal.delivery.DirtyMetrics;
+import io.github.flinkdirty.internal.delivery.Pipeline;
+import io.github.flinkdirty.internal.delivery.Plugin;
 import io.github.flinkdirty.internal.flink.TaskContext;
+import io.github.flinkdirty.internal.limit.Counts;
+import io.github.flinkdirty.internal.limit.SubtaskLimit;
+import java.time.Instant;
 import java.util.Collection;
+import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.locks.ReentrantLock;
 import org.apache.flink.api.common.accumulators.LongCounter;
@@ -33,7 +40,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Takes the bad records of one subtask of one operator: counts them against the job's limits, and
- * has a collector store them on a thread of its own.
+ * has each collector store them on a thread of its own.
  *
  * <p>A connector creates one, calls {@link #collect} for each bad record, and forwards its life
  * cycle in this order: {@code initializeState}, {@link #execute}, {@code snapshotState} at each
@@ -54,7 +61,10 @@ public final class DirtyManager implements AutoCloseable {
     private final DirtyConfig config;
     private final TaskContext task;
 
-    private final DirtyDataCollector collector;
+    /** Taken before anything can block, so that it orders a zombie before its successor. */
+    private final Instant created = Instant.now();
+
+    private final List<Plugin> collectors;
     private final DirtyMetrics metrics;
     private final ReentrantLock lifeCycle = new ReentrantLock();
 
@@ -90,13 +100,13 @@ public final class DirtyManager implements AutoCloseable {
         this.config = config;
         this.task =
                 config.getOptional(DirtyOptions.OPERATOR_NAME).map(subtask::named).orElse(subtask);
-        this.collector = CollectorLookup.find(config, task.userCode().asClassLoader());
+        this.collectors = CollectorLookup.find(config, task.userCode().asClassLoader());
         this.metrics = new DirtyMetrics(task);
         this.capture = new PayloadCapture(maxPayloadBytes(config), null);
     }
 
     /**
-     * Checks, where the job is built, that the collector is on the class path and accepts its
+     * Checks, where the job is built, that each collector is on the class path and accepts its
      * options. It connects to nothing.
      *
      * @throws IllegalConfigurationException naming what is missing or wrong
@@ -264,7 +274,9 @@ public final class DirtyManager implements AutoCloseable {
     /** Flushes, and returns the state of a Sink V2 writer. */
     public DirtyState snapshotState(long checkpointId) {
         try {
-            return running().snapshot(checkpointId);
+            Counts counts = running().snapshot(checkpointId);
+            return requireNonNull(recovery)
+                    .next(checkpointId, metrics.read(metrics.failed()), counts);
         } catch (InterruptedException e) {
             throw interrupted(e);
         }
@@ -335,11 +347,11 @@ public final class DirtyManager implements AutoCloseable {
             where = position != null ? position : ((Traceable) data).originalPosition();
         }
         try {
-            running();
-            collector.offer(
-                    new PendingEntry(
-                            capture.capture(payload), envelope, cause, field, stage, where),
-                    globalErrors);
+            running()
+                    .offer(
+                            new PendingEntry(
+                                    capture.capture(payload), envelope, cause, field, stage, where),
+                            globalErrors);
         } catch (InterruptedException e) {
             throw interrupted(e);
         }
@@ -347,7 +359,7 @@ public final class DirtyManager implements AutoCloseable {
 
     private void recover(OptionalLong restoredFrom, Collection<DirtyState> restored) {
         checkState(pipeline == null, "Call initializeState before execute() and the first record.");
-        recovery = Recovery.from(config, task, restoredFrom, restored);
+        recovery = Recovery.from(config, task, created, restoredFrom, restored);
         if (task.checkpointsAtLeastOnce()) {
             LOG.warn(
                     "The job checkpoints in the mode AT_LEAST_ONCE. After a failover, '{}' may"
@@ -372,13 +384,17 @@ public final class DirtyManager implements AutoCloseable {
                 throw new DirtyHandlingException(
                         "The DirtyManager was closed, or could not start.", null);
             }
+            Recovery start = recovery == null ? Recovery.stateless(task, created) : recovery;
+            recovery = start;
+            metrics.restore(start.counts.total.dirty, start.failed);
             Pipeline starting =
                     new Pipeline(
                             config,
                             task,
-                            collector,
+                            start.writer,
+                            collectors,
                             metrics,
-                            recovery == null ? Recovery.stateless() : recovery);
+                            new SubtaskLimit(config, task, start.counts, start.restoredFrom));
             try {
                 starting.start();
             } catch (InterruptedException | RuntimeException | Error e) {

@@ -24,6 +24,10 @@ public final class DirtyState {
     final long jobKeySince;
 
     final String runKey;
+
+    /** Empty in version 1. */
+    final String writerId;
+
     final long checkpointId;
     final long failed;
     final Counts counts;
@@ -32,12 +36,14 @@ public final class DirtyState {
             String jobKey,
             long jobKeySince,
             String runKey,
+            String writerId,
             long checkpointId,
             long failed,
             Counts counts) {
         this.jobKey = jobKey;
         this.jobKeySince = jobKeySince;
         this.runKey = runKey;
+        this.writerId = writerId;
         this.checkpointId = checkpointId;
         this.failed = failed;
         this.counts = counts;
@@ -57,7 +63,7 @@ public final class DirtyState {
 
         @Override
         public int getVersion() {
-            return 1;
+            return 2;
         }
 
         @Override
@@ -66,6 +72,7 @@ public final class DirtyState {
             out.writeUTF(state.jobKey);
             out.writeLong(state.jobKeySince);
             out.writeUTF(state.runKey);
+            out.writeUTF(state.writerId);
             out.writeLong(state.checkpointId);
             out.writeLong(state.failed);
             write(state.counts.total, out);
@@ -79,7 +86,7 @@ public final class DirtyState {
 
         @Override
         public DirtyState deserialize(int version, byte[] bytes) throws IOException {
-            if (version != getVersion()) {
+            if (version < 1 || version > getVersion()) {
                 throw new IOException(
                         "The dirty data state has format version "
                                 + version
@@ -91,6 +98,7 @@ public final class DirtyState {
             String jobKey = in.readUTF();
             long jobKeySince = in.readLong();
             String runKey = in.readUTF();
+            String writerId = version == 1 ? "" : in.readUTF();
             long checkpointId = in.readLong();
             long failed = in.readLong();
             Tally total = readTally(in);
@@ -99,7 +107,13 @@ public final class DirtyState {
                 buckets.put(in.readLong(), readTally(in));
             }
             return new DirtyState(
-                    jobKey, jobKeySince, runKey, checkpointId, failed, new Counts(total, buckets));
+                    jobKey,
+                    jobKeySince,
+                    runKey,
+                    writerId,
+                    checkpointId,
+                    failed,
+                    new Counts(total, buckets));
         }
 
         private static void write(Tally tally, DataOutput out) throws IOException {

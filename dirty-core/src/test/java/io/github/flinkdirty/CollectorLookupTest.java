@@ -34,9 +34,11 @@ class CollectorLookupTest {
         assertThatThrownBy(() -> validate("JDBC"))
                 .isInstanceOf(IllegalConfigurationException.class)
                 .hasMessageContainingAll(
-                        "'mysql'", "[test, twin]", "io.github.flinkdirty:dirty-collector-mysql");
-        assertThatThrownBy(() -> validate("kafka"))
-                .hasMessageContainingAll("'kafka'", "ServicesResourceTransformer");
+                        "'mysql'",
+                        "[second, test, twin]",
+                        "io.github.flinkdirty:dirty-collector-mysql");
+        assertThatThrownBy(() -> validate("redis"))
+                .hasMessageContainingAll("'redis'", "ServicesResourceTransformer");
     }
 
     @Test
@@ -56,7 +58,7 @@ class CollectorLookupTest {
     @Test
     void doubledTypeNamesBothClasses() {
         assertThatThrownBy(() -> validate("twin"))
-                .hasMessageContainingAll("$Twin", "$OtherTwin", "[test, twin]");
+                .hasMessageContainingAll("$Twin", "$OtherTwin", "[second, test, twin]");
     }
 
     @Test

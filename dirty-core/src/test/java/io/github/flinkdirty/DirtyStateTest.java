@@ -1,6 +1,7 @@
 package io.github.flinkdirty;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.flinkdirty.internal.limit.Counts;
 import io.github.flinkdirty.internal.limit.Tally;
@@ -9,7 +10,7 @@ import java.util.HexFormat;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** The bytes of version 1 are in users' savepoints, so they must never change here. */
+/** The bytes of each version are in users' savepoints, so they must never change here. */
 class DirtyStateTest {
 
     private static final byte[] VERSION_1 =
@@ -40,8 +41,28 @@ class DirtyStateTest {
                                 "j",
                                 2,
                                 "r",
+                                "",
                                 9,
                                 3,
                                 new Counts(new Tally(100, 7), Map.of(60_000L, new Tally(10, 4)))));
+    }
+
+    @Test
+    void writesAndReadsVersion2() throws IOException {
+        // The writer's id follows the run key.
+        byte[] version2 =
+                HexFormat.of()
+                        .parseHex(
+                                HexFormat.of()
+                                        .formatHex(VERSION_1)
+                                        .replace("000172", "000172" + "000177"));
+
+        DirtyState state = DirtyState.serializer().deserialize(2, version2);
+
+        assertThat(state.writerId).isEqualTo("w");
+        assertThat(state.checkpointId).isEqualTo(9);
+        assertThat(DirtyState.serializer().serialize(state)).isEqualTo(version2);
+        assertThatThrownBy(() -> DirtyState.serializer().deserialize(3, version2))
+                .hasMessageContainingAll("format version 3", "Upgrade");
     }
 }

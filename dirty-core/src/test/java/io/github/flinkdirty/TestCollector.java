@@ -3,10 +3,28 @@ package io.github.flinkdirty;
 import io.github.flinkdirty.config.DirtyConfig;
 import io.github.flinkdirty.entry.DirtyDataEntry;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
 
 /** The collector of type {@code test}, which writes to a {@link TestStore}. */
-public final class TestCollector extends DirtyDataCollector {
+public class TestCollector extends DirtyDataCollector {
+
+    /** The same under another type, with its options declared. */
+    public static final class Second extends TestCollector {
+        @Override
+        protected String type() {
+            return "second";
+        }
+
+        @Override
+        protected Set<ConfigOption<?>> options() {
+            return Set.of(
+                    ConfigOptions.key("dirty-data.second.id").stringType().noDefaultValue(),
+                    ConfigOptions.key("dirty-data.second.more").mapType().defaultValue(Map.of()));
+        }
+    }
 
     private TestStore store;
 
@@ -20,7 +38,7 @@ public final class TestCollector extends DirtyDataCollector {
         store =
                 TestStore.BY_ID.get(
                         config.get(
-                                ConfigOptions.key("dirty-data.test.id")
+                                ConfigOptions.key("dirty-data." + type() + ".id")
                                         .stringType()
                                         .noDefaultValue()));
     }
@@ -45,8 +63,11 @@ public final class TestCollector extends DirtyDataCollector {
         }
         for (DirtyDataEntry entry : batch) {
             store.beforeStoring.accept(entry);
+            if (store.rejects.test(entry)) {
+                reject(entry, new IllegalArgumentException("too ugly"));
+            }
         }
-        store.entries.addAll(batch);
+        store.entries.addAll(batch.stream().filter(store.rejects.negate()).toList());
     }
 
     @Override

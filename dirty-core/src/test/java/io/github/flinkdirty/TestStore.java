@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 import org.apache.flink.util.function.ThrowingConsumer;
 import org.apache.flink.util.function.ThrowingRunnable;
 
@@ -25,10 +26,13 @@ public final class TestStore {
     public volatile Runnable onClose = () -> {};
     public volatile ThrowingConsumer<DirtyDataEntry, Exception> beforeStoring = entry -> {};
 
+    /** Which entries of an atomic batch are rejected without an exception. */
+    public volatile Predicate<DirtyDataEntry> rejects = entry -> false;
+
     /** Whether batches are stored as a whole or not at all, as a database would. */
     public volatile boolean atomicBatches;
 
-    private final String id = UUID.randomUUID().toString();
+    final String id = UUID.randomUUID().toString();
 
     public TestStore() {
         BY_ID.put(id, this);

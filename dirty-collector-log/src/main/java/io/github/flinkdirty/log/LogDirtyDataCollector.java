@@ -5,8 +5,7 @@ import io.github.flinkdirty.config.DirtyConfig;
 import io.github.flinkdirty.config.DirtyOptions;
 import io.github.flinkdirty.entry.Cause;
 import io.github.flinkdirty.entry.DirtyDataEntry;
-import io.github.flinkdirty.internal.capture.LruMap;
-import java.util.Collections;
+import java.util.HashSet;
 import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -21,8 +20,7 @@ public final class LogDirtyDataCollector extends DirtyDataCollector {
 
     private static final int TRACES_REMEMBERED = 1000;
 
-    private final Set<Long> tracesLogged =
-            Collections.newSetFromMap(new LruMap<>(TRACES_REMEMBERED));
+    private final Set<Long> tracesLogged = new HashSet<>();
     private long printInterval;
 
     /** For {@link java.util.ServiceLoader}. */
@@ -42,6 +40,9 @@ public final class LogDirtyDataCollector extends DirtyDataCollector {
     protected void consume(DirtyDataEntry entry) {
         if (printInterval > 0 && (entry.getSequence() % printInterval == 0 || entry.isFatal())) {
             Cause cause = entry.getCause();
+            if (tracesLogged.size() > TRACES_REMEMBERED) {
+                tracesLogged.clear();
+            }
             LOG.warn(
                     "{}{}",
                     entry,

@@ -7,11 +7,14 @@ import io.github.flinkdirty.text.Secrets;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.Serializable;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.UUID;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
@@ -78,6 +81,27 @@ public final class DirtyConfig implements Serializable {
     /** Returns the value of an option, else its default, else nothing. */
     public <T> Optional<T> getOptional(ConfigOption<T> option) {
         return Optional.ofNullable(values.get(option));
+    }
+
+    /** The types in {@link DirtyOptions#OUTPUT_TYPE}, in lower case and without aliases. */
+    public List<String> getOutputTypes() {
+        return OptionParser.typesIn(get(DirtyOptions.OUTPUT_TYPE));
+    }
+
+    /** Those of them that are in {@link DirtyOptions#BEST_EFFORT}. */
+    public List<String> getBestEffortTypes() {
+        return OptionParser.typesIn(getOptional(DirtyOptions.BEST_EFFORT).orElse(""));
+    }
+
+    /**
+     * Checks that each key under {@code dirty-data.TYPE.} is one of the options. The library calls
+     * it with those that a collector declares.
+     *
+     * @throws IllegalConfigurationException naming the key, and the option that is nearest to it
+     */
+    public void requireDeclared(String type, Collection<ConfigOption<?>> options) {
+        new TreeSet<>(values.keySet())
+                .forEach(key -> OptionParser.requireDeclared(key, type, options));
     }
 
     /** Lists the options that are set, without passwords. */

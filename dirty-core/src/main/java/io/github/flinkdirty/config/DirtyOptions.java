@@ -15,13 +15,23 @@ public final class DirtyOptions {
 
     static final String PREFIX = "dirty-data.";
 
-    /** Which collector stores the entries. */
+    /** Which collectors store the entries. */
     public static final ConfigOption<String> OUTPUT_TYPE =
             key(PREFIX + "output-type")
                     .stringType()
                     .defaultValue("log")
                     .withDescription(
-                            "log (alias default), mysql (alias jdbc), or a plug-in's type.");
+                            "log (alias default), mysql (alias jdbc), filesystem, kafka or a"
+                                    + " plug-in's type; or several, separated by commas.");
+
+    /** The collectors whose outage does not stop the job. */
+    public static final ConfigOption<String> BEST_EFFORT =
+            key(PREFIX + "best-effort")
+                    .stringType()
+                    .noDefaultValue()
+                    .withDescription(
+                            "Those of the output types, separated by commas, that the job neither"
+                                    + " waits for nor fails with. They may miss entries.");
 
     /** The operator name that entries carry, in place of Flink's. */
     public static final ConfigOption<String> OPERATOR_NAME =
@@ -251,19 +261,36 @@ public final class DirtyOptions {
                                     + " existing ChunJun table.");
 
     /** The most entries that a collector gets at once. */
+    public static final ConfigOption<Integer> BATCH_SIZE =
+            key(PREFIX + "batch-size")
+                    .intType()
+                    .defaultValue(1000)
+                    .withFallbackKeys(PREFIX + "jdbc.batch-size")
+                    .withDescription("The most entries in a batch.");
+
+    /** How long an entry waits for its batch to fill. */
+    public static final ConfigOption<Duration> BATCH_FLUSH_INTERVAL =
+            key(PREFIX + "batch-flush-interval")
+                    .durationType()
+                    .defaultValue(Duration.ofSeconds(1))
+                    .withFallbackKeys(PREFIX + "jdbc.batch-flush-interval")
+                    .withDescription("How long an entry waits for its batch to fill.");
+
+    /** ChunJun's name for {@link #BATCH_SIZE}. */
     public static final ConfigOption<Integer> JDBC_BATCH_SIZE =
             key(PREFIX + "jdbc.batch-size")
                     .intType()
-                    .defaultValue(1000)
-                    .withDescription("The most entries in a batch, for every collector.");
+                    .defaultValue(BATCH_SIZE.defaultValue())
+                    .withFallbackKeys(BATCH_SIZE.key())
+                    .withDescription("Another name for batch-size.");
 
-    /** How long an entry waits for its batch to fill. */
+    /** ChunJun's name for {@link #BATCH_FLUSH_INTERVAL}. */
     public static final ConfigOption<Duration> JDBC_BATCH_FLUSH_INTERVAL =
             key(PREFIX + "jdbc.batch-flush-interval")
                     .durationType()
-                    .defaultValue(Duration.ofSeconds(1))
-                    .withDescription(
-                            "How long an entry waits for its batch to fill, for every collector.");
+                    .defaultValue(BATCH_FLUSH_INTERVAL.defaultValue())
+                    .withFallbackKeys(BATCH_FLUSH_INTERVAL.key())
+                    .withDescription("Another name for batch-flush-interval.");
 
     static final ConfigOption<String> DIR =
             key(PREFIX + "dir")
@@ -274,6 +301,7 @@ public final class DirtyOptions {
     static final List<ConfigOption<?>> ALL =
             List.of(
                     OUTPUT_TYPE,
+                    BEST_EFFORT,
                     OPERATOR_NAME,
                     MAX_ROWS,
                     MAX_COLLECT_FAILED_ROWS,
@@ -302,6 +330,8 @@ public final class DirtyOptions {
                     JDBC_PASSWORD_ENV,
                     JDBC_DATABASE,
                     JDBC_TABLE,
+                    BATCH_SIZE,
+                    BATCH_FLUSH_INTERVAL,
                     JDBC_BATCH_SIZE,
                     JDBC_BATCH_FLUSH_INTERVAL,
                     DIR);

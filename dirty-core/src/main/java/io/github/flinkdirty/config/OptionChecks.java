@@ -1,6 +1,9 @@
 package io.github.flinkdirty.config;
 
 import static io.github.flinkdirty.config.DirtyOptions.*;
+import static io.github.flinkdirty.config.DirtyOptions.BATCH_FLUSH_INTERVAL;
+import static io.github.flinkdirty.config.DirtyOptions.BATCH_SIZE;
+import static io.github.flinkdirty.config.DirtyOptions.JDBC_BATCH_FLUSH_INTERVAL;
 
 import io.github.flinkdirty.internal.text.FieldNames;
 import io.github.flinkdirty.internal.text.Ratio;
@@ -28,10 +31,15 @@ final class OptionChecks {
 
     static void check(Configuration values) {
         OptionChecks checks = new OptionChecks(values);
-        ALL.forEach(checks::requireReadable);
+        ALL.stream().filter(checks::isTyped).forEach(checks::requireReadable);
         checks.checkRanges();
         checks.checkMasking();
         checks.checkCombinations();
+    }
+
+    /** Under its own key: a value that comes from an alias is judged under that name. */
+    private boolean isTyped(ConfigOption<?> option) {
+        return values.containsKey(option.key());
     }
 
     private void requireReadable(ConfigOption<?> option) {
@@ -72,6 +80,7 @@ final class OptionChecks {
             require(time, value -> value.toMillis() > 0, "at least 1 ms");
         }
         require(MIN_SAMPLE, value -> value > 0, "at least 1");
+        require(BATCH_SIZE, value -> value > 0, "at least 1");
         require(JDBC_BATCH_SIZE, value -> value > 0, "at least 1");
         require(QUEUE_SIZE, value -> value.getKibiBytes() >= 64, "at least 64 kb");
         require(
@@ -107,6 +116,8 @@ final class OptionChecks {
             throw new IllegalConfigurationException(
                     "Set %s or %s, not both.", JDBC_PASSWORD.key(), JDBC_PASSWORD_ENV.key());
         }
+        requireAgreement(BATCH_SIZE, JDBC_BATCH_SIZE);
+        requireAgreement(BATCH_FLUSH_INTERVAL, JDBC_BATCH_FLUSH_INTERVAL);
         Duration interval = values.get(LIMIT_CHECK_INTERVAL);
         if (values.get(LIMIT_RESTART_GRACE).compareTo(interval.multipliedBy(2)) < 0) {
             throw new IllegalConfigurationException(
@@ -115,8 +126,16 @@ final class OptionChecks {
         }
     }
 
+    private <T> void requireAgreement(ConfigOption<T> option, ConfigOption<T> alias) {
+        if (!values.get(option).equals(values.get(alias))) {
+            throw new IllegalConfigurationException(
+                    "%s and %s are the same option, and have different values. Keep one.",
+                    option.key(), alias.key());
+        }
+    }
+
     private <T> void require(ConfigOption<T> option, Predicate<T> valid, String expected) {
-        if (!values.getOptional(option).map(valid::test).orElse(true)) {
+        if (isTyped(option) && !valid.test(values.get(option))) {
             throw refuse(option, expected);
         }
     }

@@ -1,16 +1,22 @@
 package io.github.flinkdirty.config;
 
 import static io.github.flinkdirty.config.DirtyOptions.*;
+import static io.github.flinkdirty.config.DirtyOptions.BEST_EFFORT;
 
 import io.github.flinkdirty.text.Secrets;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.FallbackKey;
 import org.apache.flink.configuration.IllegalConfigurationException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,13 +43,15 @@ final class OptionParser {
                             + " to log if that is what you want.",
                     JDBC_URL.key(), OUTPUT_TYPE.key());
         }
-        String type =
-                ours.getOrDefault(OUTPUT_TYPE.key(), OUTPUT_TYPE.defaultValue())
-                        .toLowerCase(Locale.ROOT);
-        type = TYPE_ALIASES.getOrDefault(type, type);
-        ours.put(OUTPUT_TYPE.key(), type);
+        List<String> types =
+                typesIn(ours.getOrDefault(OUTPUT_TYPE.key(), OUTPUT_TYPE.defaultValue()));
+        if (types.isEmpty()) {
+            throw new IllegalConfigurationException("%s names no type.", OUTPUT_TYPE.key());
+        }
+        ours.put(OUTPUT_TYPE.key(), String.join(",", types));
+        checkBestEffort(typesIn(ours.getOrDefault(BEST_EFFORT.key(), "")), types);
         for (String key : ours.keySet()) {
-            requireKnown(key, type);
+            requireKnown(key, types);
         }
 
         Configuration values = Configuration.fromMap(ours);
@@ -56,6 +64,48 @@ final class OptionParser {
             LOG.info("{} is ignored: collectors are found on the class path.", DIR.key());
         }
         return values;
+    }
+
+    /** Also reads a list as Flink prints it: {@code a;b} or {@code [a, b]}. */
+    static List<String> typesIn(String list) {
+        return Arrays.stream(
+                        list.toLowerCase(Locale.ROOT).replaceAll("[\\[\\]'\"]", "").split("[,;]"))
+                .map(String::strip)
+                .filter(type -> !type.isEmpty())
+                .map(type -> TYPE_ALIASES.getOrDefault(type, type))
+                .distinct()
+                .collect(Collectors.toUnmodifiableList());
+    }
+
+    /** Refuses a key under the collector's prefix that is none of its options. */
+    static void requireDeclared(String key, String type, Collection<ConfigOption<?>> declared) {
+        if (key.startsWith(PREFIX + type + ".")
+                && declared.stream().noneMatch(option -> takes(option, key))) {
+            throw unknown(key, "", declared);
+        }
+    }
+
+    private static boolean takes(ConfigOption<?> option, String key) {
+        for (FallbackKey alias : option.fallbackKeys()) {
+            if (alias.getKey().equals(key)) {
+                return true;
+            }
+        }
+        return option.key().equals(key)
+                || (option.defaultValue() instanceof Map && key.startsWith(option.key() + "."));
+    }
+
+    private static void checkBestEffort(List<String> bestEffort, List<String> types) {
+        if (!types.containsAll(bestEffort)) {
+            throw new IllegalConfigurationException(
+                    "%s is %s. Expected some of the types in %s, which are %s.",
+                    BEST_EFFORT.key(), bestEffort, OUTPUT_TYPE.key(), types);
+        } else if (bestEffort.containsAll(types)) {
+            throw new IllegalConfigurationException(
+                    "%s names every collector, so an outage would lose entries without a trace. Add"
+                            + " another to %s, such as log.",
+                    BEST_EFFORT.key(), OUTPUT_TYPE.key());
+        }
     }
 
     private static Map<String, String> select(Map<String, String> options) {
@@ -81,14 +131,31 @@ final class OptionParser {
         return ours;
     }
 
-    private static void requireKnown(String key, String type) {
+    /** A plug-in's options are judged by {@link #requireDeclared}, once the plug-in is found. */
+    private static void requireKnown(String key, List<String> types) {
         boolean plugInOption =
-                !TYPE_ALIASES.containsValue(type) && key.startsWith(PREFIX + type + ".");
-        if (plugInOption || ALL.stream().anyMatch(option -> option.key().equals(key))) {
-            return;
+                types.stream()
+                        .anyMatch(
+                                type ->
+                                        !TYPE_ALIASES.containsValue(type)
+                                                && key.startsWith(PREFIX + type + "."));
+        if (!plugInOption && ALL.stream().noneMatch(option -> option.key().equals(key))) {
+            String group = key.substring(0, key.indexOf('.', PREFIX.length()) + 1);
+            throw unknown(
+                    key,
+                    ALL.stream().anyMatch(option -> option.key().startsWith(group))
+                            ? ""
+                            : " If it is a collector's, add that collector to "
+                                    + OUTPUT_TYPE.key()
+                                    + ".",
+                    ALL);
         }
+    }
+
+    private static IllegalConfigurationException unknown(
+            String key, String hint, Collection<ConfigOption<?>> options) {
         String nearest =
-                ALL.stream()
+                options.stream()
                         .map(ConfigOption::key)
                         .min(
                                 Comparator.comparingInt(
@@ -97,8 +164,8 @@ final class OptionParser {
                                                         ? 0
                                                         : editDistance(key, known)))
                         .orElseThrow();
-        throw new IllegalConfigurationException(
-                "Unknown option %s. Did you mean %s?", key, nearest);
+        return new IllegalConfigurationException(
+                "Unknown option %s.%s Did you mean %s?", key, hint, nearest);
     }
 
     private static int editDistance(String from, String to) {

@@ -15,10 +15,14 @@ public final class Cause {
 
     /** Creates a cause from what {@link #getExceptionClass} and {@link #getStackTrace} return. */
     public Cause(String exceptionClass, String stackTrace) {
+        this(exceptionClass, stackTrace, fingerprintOf(exceptionClass + stackTrace));
+    }
+
+    /** For a store that has kept the fingerprint, and has cut the trace or does not read it. */
+    public Cause(String exceptionClass, String stackTrace, long fingerprint) {
         this.exceptionClass = exceptionClass;
         this.stackTrace = stackTrace;
-        UUID digest = UUID.nameUUIDFromBytes((exceptionClass + stackTrace).getBytes(UTF_8));
-        this.fingerprint = digest.getMostSignificantBits() ^ digest.getLeastSignificantBits();
+        this.fingerprint = fingerprint;
     }
 
     /** The class of the innermost exception; empty if the record came without an exception. */
@@ -40,5 +44,10 @@ public final class Cause {
     @Override
     public String toString() {
         return String.format("%016x %s", fingerprint, exceptionClass).strip();
+    }
+
+    private static long fingerprintOf(String text) {
+        UUID digest = UUID.nameUUIDFromBytes(text.getBytes(UTF_8));
+        return digest.getMostSignificantBits() ^ digest.getLeastSignificantBits();
     }
 }

@@ -14,6 +14,8 @@ public final class DirtyDataEntry {
     private final String jobId;
     private final String jobName;
     private final String operatorName;
+    private final String writerId;
+    private final int subtask;
     private final long sequence;
     private final long lastCheckpointId;
     private final long createMillis;
@@ -33,6 +35,8 @@ public final class DirtyDataEntry {
         jobId = builder.jobId;
         jobName = builder.jobName;
         operatorName = builder.operatorName;
+        writerId = builder.writerId;
+        subtask = builder.subtask;
         sequence = builder.sequence;
         lastCheckpointId = builder.lastCheckpointId;
         createMillis = builder.createMillis;
@@ -54,6 +58,41 @@ public final class DirtyDataEntry {
         return new Builder();
     }
 
+    /** Starts from the values of this entry, as a store does that must cut it. */
+    public Builder toBuilder() {
+        return builder()
+                .origin(jobId, jobName, operatorName)
+                .writer(writerId, subtask)
+                .sequence(sequence)
+                .lastCheckpointId(lastCheckpointId)
+                .createTime(getCreateTime())
+                .stage(stage)
+                .fieldName(fieldName)
+                .position(position)
+                .replayTicket(replayTicket)
+                .payload(payloadKind, payload, payloadSize)
+                .envelope(envelope)
+                .error(message, cause)
+                .fatal(fatal);
+    }
+
+    /**
+     * {@code WRITER-SEQUENCE}. It is the same for each collector, and when the entry is retried.
+     */
+    public String getId() {
+        return writerId + "-" + sequence;
+    }
+
+    /** The id of the {@code Writer} that collected it. */
+    public String getWriterId() {
+        return writerId;
+    }
+
+    /** The index of the subtask that met the record, from 0. */
+    public int getSubtask() {
+        return subtask;
+    }
+
     /** Flink's id of the job. */
     public String getJobId() {
         return jobId;
@@ -69,7 +108,7 @@ public final class DirtyDataEntry {
         return operatorName;
     }
 
-    /** Counts from 1 for each collector instance. A retried entry keeps its number. */
+    /** Counts from 1 for each writer. A retried entry keeps its number. */
     public long getSequence() {
         return sequence;
     }
@@ -79,7 +118,7 @@ public final class DirtyDataEntry {
         return lastCheckpointId;
     }
 
-    /** When the record was collected. */
+    /** When the record was collected. Within one writer it never falls. */
     public Instant getCreateTime() {
         return Instant.ofEpochMilli(createMillis);
     }
@@ -195,6 +234,8 @@ public final class DirtyDataEntry {
         private String jobId = "";
         private String jobName = "";
         private String operatorName = "";
+        private String writerId = "";
+        private int subtask;
         private long sequence;
         private long lastCheckpointId;
         private long createMillis;
@@ -217,6 +258,13 @@ public final class DirtyDataEntry {
             this.jobId = jobId;
             this.jobName = jobName;
             this.operatorName = operatorName;
+            return this;
+        }
+
+        /** See {@link DirtyDataEntry#getWriterId} and {@link DirtyDataEntry#getSubtask}. */
+        public Builder writer(String writerId, int subtask) {
+            this.writerId = writerId;
+            this.subtask = subtask;
             return this;
         }
 

@@ -35,7 +35,8 @@ public final class Envelope implements Serializable {
         this(key, headers, timestamp, true);
     }
 
-    private Envelope(
+    /** For a store that reads back an envelope; see {@link #isWhole}. */
+    public Envelope(
             byte @Nullable [] key,
             List<Header> headers,
             @Nullable Instant timestamp,
@@ -64,6 +65,11 @@ public final class Envelope implements Serializable {
     /** False if the key was cut or left out, or headers were. */
     public boolean isWhole() {
         return whole;
+    }
+
+    /** Whether there is nothing to keep: no key, header or timestamp, and none was left out. */
+    public boolean isEmpty() {
+        return key == null && headers.isEmpty() && timestamp == null && whole;
     }
 
     /** What the key and the headers take, in bytes. */

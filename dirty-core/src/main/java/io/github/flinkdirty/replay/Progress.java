@@ -1,15 +1,15 @@
 package io.github.flinkdirty.replay;
 
 import io.github.flinkdirty.store.ReplayTicket;
-import java.time.Instant;
-import org.jspecify.annotations.Nullable;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
+import org.jspecify.annotations.Nullable;
 
 /** How far a replay has come: the last entry that it has dealt with, and what is not marked yet. */
 final class Progress implements SourceSplit {
@@ -78,7 +78,9 @@ final class Progress implements SourceSplit {
             for (int left = in.readInt(); left > 0; left--) {
                 progress.unmarked.add(
                         new ReplayTicket(
-                                readId(version, in), in.readInt(), Instant.ofEpochMilli(in.readLong())));
+                                readId(version, in),
+                                in.readInt(),
+                                Instant.ofEpochMilli(in.readLong())));
             }
             return progress;
         }

@@ -1,16 +1,15 @@
 package io.github.flinkdirty.replay;
 
-import io.github.flinkdirty.store.EntryFilter;
-import io.github.flinkdirty.store.EntryStore;
-import io.github.flinkdirty.store.StoredEntry.Status;
-import org.apache.flink.annotation.PublicEvolving;
-import org.apache.flink.util.SimpleUserCodeClassLoader;
 import static org.apache.flink.util.Preconditions.checkArgument;
 
 import io.github.flinkdirty.config.DirtyConfig;
 import io.github.flinkdirty.entry.RawRecord;
+import io.github.flinkdirty.store.EntryFilter;
+import io.github.flinkdirty.store.EntryStore;
+import io.github.flinkdirty.store.StoredEntry.Status;
 import java.io.IOException;
 import java.time.Instant;
+import org.apache.flink.annotation.PublicEvolving;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -19,6 +18,7 @@ import org.apache.flink.configuration.IllegalConfigurationException;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.CheckpointConfig;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.util.SimpleUserCodeClassLoader;
 
 /**
  * The open entries of one job, as a bounded stream of their original payloads. Immutable.
@@ -51,7 +51,8 @@ public final class Replay {
     /**
      * Selects the open entries of a job. It connects to nothing yet.
      *
-     * @param config the options that they were stored with. It reads from the first collector in {@code dirty-data.output-type} that has a store
+     * @param config the options that they were stored with. It reads from the first collector in
+     *     {@code dirty-data.output-type} that has a store
      * @param job the job's id, or its name for all jobs of that name
      * @throws IllegalConfigurationException if none has, or its options are wrong
      */

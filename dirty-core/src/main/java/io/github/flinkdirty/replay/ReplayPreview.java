@@ -8,8 +8,8 @@ import io.github.flinkdirty.store.EntryStore.Detail;
 import io.github.flinkdirty.store.StoredEntry;
 import java.io.IOException;
 import java.util.List;
-import org.apache.flink.annotation.PublicEvolving;
 import java.util.Optional;
+import org.apache.flink.annotation.PublicEvolving;
 import org.jspecify.annotations.Nullable;
 
 /** What a {@link Replay} would send and leave out, when it was asked. */

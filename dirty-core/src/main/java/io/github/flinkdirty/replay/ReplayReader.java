@@ -2,6 +2,7 @@ package io.github.flinkdirty.replay;
 
 import io.github.flinkdirty.entry.DirtyDataEntry;
 import io.github.flinkdirty.entry.PayloadKind;
+import io.github.flinkdirty.entry.RawRecord;
 import io.github.flinkdirty.internal.capture.ReplayTag;
 import io.github.flinkdirty.store.EntryFilter;
 import io.github.flinkdirty.store.EntryStore;
@@ -9,14 +10,13 @@ import io.github.flinkdirty.store.EntryStore.Cursor;
 import io.github.flinkdirty.store.EntryStore.Detail;
 import io.github.flinkdirty.store.ReplayTicket;
 import io.github.flinkdirty.store.StoredEntry;
-import java.util.Optional;
-import io.github.flinkdirty.entry.RawRecord;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import org.apache.flink.api.connector.source.ReaderOutput;
@@ -143,7 +143,9 @@ final class ReplayReader implements SourceReader<RawRecord, Progress> {
                 ReplayTicket ticket = stored.toTicket();
                 output.collect(
                         new RawRecord(
-                                entry.getPayloadKind() == PayloadKind.NONE ? null : entry.getPayload(),
+                                entry.getPayloadKind() == PayloadKind.NONE
+                                        ? null
+                                        : entry.getPayload(),
                                 ReplayTag.attach(ticket.toString(), entry.getPosition())));
                 progress.unmarked.add(ticket);
                 progress.sent++;

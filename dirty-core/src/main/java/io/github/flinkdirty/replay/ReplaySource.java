@@ -1,9 +1,9 @@
 package io.github.flinkdirty.replay;
 
-import io.github.flinkdirty.store.EntryFilter;
-import java.io.IOException;
 import io.github.flinkdirty.config.DirtyConfig;
 import io.github.flinkdirty.entry.RawRecord;
+import io.github.flinkdirty.store.EntryFilter;
+import java.io.IOException;
 import java.util.List;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
@@ -36,9 +36,12 @@ final class ReplaySource implements Source<RawRecord, Progress, Boolean> {
     }
 
     @Override
-    public SourceReader<RawRecord, Progress> createReader(SourceReaderContext context) throws IOException {
+    public SourceReader<RawRecord, Progress> createReader(SourceReaderContext context)
+            throws IOException {
         return new ReplayReader(
-                Stores.open(config, context.getUserCodeClassLoader()), filter, context.metricGroup());
+                Stores.open(config, context.getUserCodeClassLoader()),
+                filter,
+                context.metricGroup());
     }
 
     @Override

@@ -3,7 +3,7 @@ package io.github.flinkdirty.sink;
 import io.github.flinkdirty.DirtyState;
 import io.github.flinkdirty.internal.flink.TaskContext;
 import io.github.flinkdirty.internal.guard.Guard;
-import io.github.flinkdirty.internal.retry.Backoff;
+import io.github.flinkdirty.internal.retry.Retries;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -47,7 +47,7 @@ final class IsolatingWriter<T> implements StatefulSinkWriter<T, DirtyState>, Iso
         this.flushMillis = sink.flushInterval.toMillis();
         this.guard = guard;
         this.target = target;
-        this.isolation = new Isolation<>(target, new Backoff(sink.retryTime), this);
+        this.isolation = new Isolation<>(target, new Retries(sink.retryTime, "The sink"), this);
         this.clock = context.getProcessingTimeService();
         this.detach =
                 context.isObjectReuseEnabled()

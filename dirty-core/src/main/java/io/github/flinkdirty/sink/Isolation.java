@@ -3,15 +3,12 @@ package io.github.flinkdirty.sink;
 import io.github.flinkdirty.config.DirtyOptions;
 import io.github.flinkdirty.failure.ErrorClassifier;
 import io.github.flinkdirty.internal.guard.Guard;
-import io.github.flinkdirty.internal.retry.Backoff;
 import io.github.flinkdirty.internal.retry.Bisection;
 import io.github.flinkdirty.internal.retry.Bisection.Rejection;
-import io.github.flinkdirty.text.Texts;
+import io.github.flinkdirty.internal.retry.Retries;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Sees a batch through: each record ends as written or as rejected, or an exception is thrown. */
 final class Isolation<T> {
@@ -24,18 +21,16 @@ final class Isolation<T> {
         void rejected(T record, RejectedBatchException rejection);
     }
 
-    private static final Logger LOG = LoggerFactory.getLogger(IsolatingSink.class);
-
     /** Only the writer can tell which of the target's errors are about data. */
     private static final ErrorClassifier NOTHING_ELSE = error -> false;
 
     private final BatchWriter<T> target;
-    private final Backoff backoff;
+    private final Retries retries;
     private final Outcomes<T> outcomes;
 
-    Isolation(BatchWriter<T> target, Backoff backoff, Outcomes<T> outcomes) {
+    Isolation(BatchWriter<T> target, Retries retries, Outcomes<T> outcomes) {
         this.target = target;
-        this.backoff = backoff;
+        this.retries = retries;
         this.outcomes = outcomes;
     }
 
@@ -63,37 +58,29 @@ final class Isolation<T> {
     }
 
     private Optional<Rejection> writeWithRetries(List<T> part) throws Exception {
-        backoff.reset();
-        while (true) {
-            long start = System.nanoTime();
-            try {
-                target.writeBatch(part);
-                break;
-            } catch (RejectedBatchException e) {
-                return Optional.of(new Rejection(e, e.suspect));
-            } catch (Exception e) {
-                if (Guard.isBadRecord(e, NOTHING_ELSE)) {
-                    return Optional.of(new Rejection(new RejectedBatchException(e), -1));
-                }
-                if (e instanceof InterruptedException || !target.isTransient(e)) {
-                    throw e;
-                }
-                if (!backoff.inOutage()) {
-                    LOG.warn(
-                            "The sink cannot write, and will retry: {}",
-                            Texts.oneLine(e.toString()));
-                }
-                if (!backoff.pause(start)) {
-                    throw new IOException(
-                            "The sink could not write for longer than "
-                                    + DirtyOptions.RETRY_TIME.key()
-                                    + ": "
-                                    + e.getMessage(),
-                            e);
-                }
+        try {
+            retries.run(
+                    () -> target.writeBatch(part), e -> !isRejection(e) && target.isTransient(e));
+        } catch (Retries.Exhausted e) {
+            throw new IOException(
+                    "The sink could not write for longer than "
+                            + DirtyOptions.RETRY_TIME.key()
+                            + ": "
+                            + e.last().getMessage(),
+                    e.last());
+        } catch (RejectedBatchException e) {
+            return Optional.of(new Rejection(e, e.suspect));
+        } catch (Exception e) {
+            if (!isRejection(e)) {
+                throw e;
             }
+            return Optional.of(new Rejection(new RejectedBatchException(e), -1));
         }
         outcomes.written(part.size());
         return Optional.empty();
+    }
+
+    private static boolean isRejection(Exception error) {
+        return error instanceof RejectedBatchException || Guard.isBadRecord(error, NOTHING_ELSE);
     }
 }

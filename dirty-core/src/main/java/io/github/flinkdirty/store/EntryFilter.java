@@ -40,7 +40,10 @@ public final class EntryFilter implements Serializable {
         return with(next -> next.job = job);
     }
 
-    /** Only the operator with this name, with or without the {@code : Writer} that Flink gives a sink. */
+    /**
+     * Only the operator with this name, with or without the {@code : Writer} that Flink gives a
+     * sink.
+     */
     public EntryFilter withOperator(@Nullable String operator) {
         return with(next -> next.operator = operator);
     }
@@ -55,7 +58,9 @@ public final class EntryFilter implements Serializable {
         return with(next -> next.field = field);
     }
 
-    /** Only this cause: a class name, with or without its package, or a fingerprint's 16 hex digits. */
+    /**
+     * Only this cause: a class name, with or without its package, or a fingerprint's 16 hex digits.
+     */
     public EntryFilter withCause(@Nullable String cause) {
         return with(next -> next.cause = cause);
     }

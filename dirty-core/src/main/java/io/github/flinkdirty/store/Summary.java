@@ -46,8 +46,8 @@ public final class Summary {
     }
 
     /**
-     * Starts a summary whose timeline covers the times from {@code first} to {@code last}, as far as
-     * the filter lets them in. An entry outside them counts in the nearest step.
+     * Starts a summary whose timeline covers the times from {@code first} to {@code last}, as far
+     * as the filter lets them in. An entry outside them counts in the nearest step.
      */
     public static Builder builder(EntryFilter filter, Instant first, Instant last, int maxSteps) {
         return new Builder(filter, first, last, maxSteps);
@@ -210,13 +210,15 @@ public final class Summary {
                             entry.getCause().getExceptionClass());
             total.add(latest, count, first, step);
             tallyOf(failures, failure, entry).ifPresent(t -> t.add(latest, count, first, step));
-            tallyOf(jobs, entry.getJobId(), entry).ifPresent(t -> t.add(latest, count, first, step));
+            tallyOf(jobs, entry.getJobId(), entry)
+                    .ifPresent(t -> t.add(latest, count, first, step));
             return this;
         }
 
         /**
          * Notes that a writer of the filter's job and operator has reached a limit. Add the oldest
-         * writer first. The stop shows if the filter names a job, or entries of its job are counted.
+         * writer first. The stop shows if the filter names a job, or entries of its job are
+         * counted.
          */
         public synchronized Builder add(Stop stop) {
             stops.merge(stop.jobId, stop, Stop::merge);

@@ -19,6 +19,7 @@ import org.apache.flink.configuration.IllegalConfigurationException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DirtyConfigTest {
 
@@ -74,6 +75,34 @@ class DirtyConfigTest {
                             assertThat(config.get(DirtyOptions.JDBC_BATCH_FLUSH_INTERVAL))
                                     .isEqualTo(Duration.ofSeconds(2));
                         });
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "mysql,kafka",
+                " JDBC , Kafka, ",
+                "mysql;kafka",
+                "[mysql, 'kafka']",
+                "jdbc,mysql,kafka"
+            })
+    void severalTypesAreReadAsPeopleAndFlinkWriteThem(String list) {
+        assertThat(DirtyConfig.from(Options.of("output-type", list)).getOutputTypes())
+                .containsExactly("mysql", "kafka");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"batch-size", "jdbc.batch-size"})
+    void eitherNameOfTheBatchSizeSetsBoth(String key) {
+        DirtyConfig config = DirtyConfig.from(Options.of(key, "7"));
+
+        assertThat(config.get(DirtyOptions.BATCH_SIZE)).isEqualTo(7);
+        assertThat(config.get(DirtyOptions.JDBC_BATCH_SIZE)).isEqualTo(7);
+        assertThatThrownBy(
+                        () ->
+                                DirtyConfig.from(
+                                        Options.of("batch-size", "7", "jdbc.batch-size", "8")))
+                .hasMessageContaining("the same option");
     }
 
     @Test

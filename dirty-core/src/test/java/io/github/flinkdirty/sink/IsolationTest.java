@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.flinkdirty.failure.BadRecordException;
-import io.github.flinkdirty.internal.retry.Backoff;
+import io.github.flinkdirty.internal.retry.Retries;
 import java.io.IOException;
 import java.net.SocketException;
 import java.time.Duration;
@@ -119,7 +119,7 @@ class IsolationTest {
         }
 
         void isolate(List<Integer> input) throws Exception {
-            new Isolation<>(this, new Backoff(retryTime), this).write(input);
+            new Isolation<>(this, new Retries(retryTime, "The sink"), this).write(input);
         }
 
         @Override

@@ -1,6 +1,7 @@
 package io.github.flinkdirty.internal.capture;
 
 import io.github.flinkdirty.entry.DirtyDataEntry;
+import io.github.flinkdirty.history.Writer;
 import io.github.flinkdirty.internal.mask.Masking;
 import io.github.flinkdirty.text.Texts;
 import java.time.Instant;
@@ -20,18 +21,13 @@ public final class EntryAssembler {
                     + " them. To keep them, add -XX:-OmitStackTraceInFastThrow to"
                     + " env.java.opts.taskmanager>";
 
-    private final String jobId;
-    private final String jobName;
-    private final String operatorName;
+    private final Writer writer;
     private final @Nullable Masking masking;
     private final CauseCache causes = new CauseCache();
 
-    public EntryAssembler(
-            String jobId, String jobName, String operatorName, @Nullable Masking masking) {
+    public EntryAssembler(Writer writer, @Nullable Masking masking) {
+        this.writer = writer;
         this.masking = masking;
-        this.jobId = jobId;
-        this.jobName = jobName;
-        this.operatorName = operatorName;
     }
 
     public DirtyDataEntry assemble(PendingEntry pending) {
@@ -41,7 +37,8 @@ public final class EntryAssembler {
                 ticket == null ? pending.position : ReplayTag.detach(ticket, pending.position);
         DirtyDataEntry.Builder entry =
                 DirtyDataEntry.builder()
-                        .origin(jobId, jobName, operatorName)
+                        .origin(writer.getJobId(), writer.getJobName(), writer.getOperatorName())
+                        .writer(writer.getId(), writer.getSubtask())
                         .sequence(pending.sequence)
                         .lastCheckpointId(pending.epoch)
                         .createTime(Instant.ofEpochMilli(pending.createMillis))

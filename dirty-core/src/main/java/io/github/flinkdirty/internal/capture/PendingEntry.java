@@ -20,12 +20,13 @@ public final class PendingEntry {
     final @Nullable String field;
     final @Nullable String stage;
     final @Nullable String position;
-    final long createMillis = System.currentTimeMillis();
+
     private final long heapBytes;
 
     // Set once, before the queue hands the entry to the consumer thread.
     long sequence;
     long epoch;
+    long createMillis;
     boolean fatal;
 
     @SuppressWarnings("ReferenceEquality") // Only a shortcut for records that are no messages.
@@ -53,7 +54,8 @@ public final class PendingEntry {
     }
 
     /** Gives the entry its place among the subtask's entries and checkpoints. */
-    public void place(long sequence, long epoch, boolean fatal) {
+    public void place(long sequence, long epoch, long createMillis, boolean fatal) {
+        this.createMillis = createMillis;
         this.sequence = sequence;
         this.epoch = epoch;
         this.fatal = fatal;

@@ -109,9 +109,11 @@ public final class FlinkInternals {
                 .isPresent();
     }
 
-    /** Does nothing if the task is already failing or being cancelled. */
-    void failTask(Throwable cause) {
-        fieldOf(context, Environment.class).ifPresent(task -> task.failExternally(cause));
+    /** Returns false if the task is out of reach. One that is already ending stays as it is. */
+    boolean failTask(Throwable cause) {
+        Optional<Environment> task = fieldOf(context, Environment.class);
+        task.ifPresent(environment -> environment.failExternally(cause));
+        return task.isPresent();
     }
 
     <R> R callJobMaster(String name, AggregateFunction<String, ?, R> function) throws IOException {

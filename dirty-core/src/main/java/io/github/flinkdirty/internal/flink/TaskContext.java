@@ -2,6 +2,7 @@ package io.github.flinkdirty.internal.flink;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.flinkdirty.text.Texts;
 import java.io.IOException;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -18,6 +19,7 @@ import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.util.UserCodeClassLoader;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** The subtask that a manager runs in, from whichever context a connector has. */
 public final class TaskContext {
@@ -224,8 +226,13 @@ public final class TaskContext {
 
     /** Fails a running task without throwing, which in close() can end a Flink 2.2 TaskManager. */
     public void failTask(Throwable cause) {
-        if (internals != null) {
-            internals.failTask(cause);
+        if (internals == null || !internals.failTask(cause)) {
+            LoggerFactory.getLogger(TaskContext.class)
+                    .error(
+                            "The task of '{}' should fail, but cannot be reached from its context."
+                                    + " Call DirtyManager.finish() at end of input, which throws.",
+                            Texts.oneLine(operatorName),
+                            cause);
         }
     }
 }

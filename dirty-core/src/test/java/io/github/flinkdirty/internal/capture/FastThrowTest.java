@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.flinkdirty.config.DirtyConfig;
 import io.github.flinkdirty.entry.Envelope;
+import io.github.flinkdirty.history.Writer;
 import io.github.flinkdirty.internal.mask.Masking;
 import io.github.flinkdirty.testing.Options;
 import io.github.flinkdirty.testing.Programs;
+import java.time.Instant;
 import org.junit.jupiter.api.Test;
 
 class FastThrowTest {
@@ -58,7 +60,7 @@ class FastThrowTest {
     }
 
     private static String messageOf(Exception error, Masking masking) {
-        return new EntryAssembler("", "", "", masking)
+        return new EntryAssembler(Writer.builder(Instant.EPOCH).build(), masking)
                 .assemble(new PendingEntry(Payload.NONE, Envelope.NONE, error, null, null, null))
                 .getMessage();
     }

@@ -15,11 +15,13 @@ import com.google.protobuf.UInt64Value;
 import com.google.protobuf.Value;
 import io.github.flinkdirty.entry.DirtyDataEntry;
 import io.github.flinkdirty.entry.Envelope;
+import io.github.flinkdirty.history.Writer;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.sql.Time;
 import java.sql.Timestamp;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZonedDateTime;
 import java.util.Date;
@@ -290,7 +292,7 @@ class PayloadCaptureTest {
 
     @Test
     void causeIgnoresMessagesAndLongMessagesKeepTheirRoot() {
-        EntryAssembler assembler = new EntryAssembler("", "", "", null);
+        EntryAssembler assembler = new EntryAssembler(Writer.builder(Instant.EPOCH).build(), null);
         List<DirtyDataEntry> entries =
                 Stream.of("a", "b".repeat(70_000))
                         .map(text -> new IOException(text, new ArithmeticException("root")))
@@ -322,7 +324,7 @@ class PayloadCaptureTest {
     }
 
     private static DirtyDataEntry entryOf(Payload payload) {
-        return new EntryAssembler("", "", "", null)
+        return new EntryAssembler(Writer.builder(Instant.EPOCH).build(), null)
                 .assemble(new PendingEntry(payload, Envelope.NONE, null, null, null, null));
     }
 }

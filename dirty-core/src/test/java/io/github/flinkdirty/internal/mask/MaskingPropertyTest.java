@@ -13,6 +13,7 @@ import io.github.flinkdirty.config.DirtyConfig;
 import io.github.flinkdirty.entry.DirtyDataEntry;
 import io.github.flinkdirty.entry.Envelope;
 import io.github.flinkdirty.entry.PayloadKind;
+import io.github.flinkdirty.history.Writer;
 import io.github.flinkdirty.internal.capture.EntryAssembler;
 import io.github.flinkdirty.internal.capture.PayloadCapture;
 import io.github.flinkdirty.internal.capture.PendingEntry;
@@ -20,6 +21,7 @@ import io.github.flinkdirty.internal.capture.Records;
 import io.github.flinkdirty.testing.Options;
 import java.net.URLEncoder;
 import java.nio.ByteBuffer;
+import java.time.Instant;
 import java.util.AbstractMap;
 import java.util.Base64;
 import java.util.HexFormat;
@@ -206,7 +208,7 @@ class MaskingPropertyTest {
                 new IllegalStateException(
                         "Cannot use '" + secret.substring(0, 6) + "...'",
                         new NumberFormatException("For input string: \"" + secret + "\""));
-        return new EntryAssembler("id", "job", "operator", masking)
+        return new EntryAssembler(Writer.builder(Instant.EPOCH).build(), masking)
                 .assemble(
                         new PendingEntry(
                                 capture.capture(record(random, secret)),

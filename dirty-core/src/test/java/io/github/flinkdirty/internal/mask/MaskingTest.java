@@ -9,6 +9,7 @@ import io.github.flinkdirty.config.DirtyConfig;
 import io.github.flinkdirty.entry.DirtyDataEntry;
 import io.github.flinkdirty.entry.Envelope;
 import io.github.flinkdirty.entry.PayloadKind;
+import io.github.flinkdirty.history.Writer;
 import io.github.flinkdirty.internal.capture.EntryAssembler;
 import io.github.flinkdirty.internal.capture.PayloadCapture;
 import io.github.flinkdirty.internal.capture.PendingEntry;
@@ -16,6 +17,7 @@ import io.github.flinkdirty.internal.capture.Records;
 import io.github.flinkdirty.internal.capture.ReplayTag;
 import io.github.flinkdirty.testing.Options;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
@@ -271,7 +273,7 @@ class MaskingTest {
 
     private static DirtyDataEntry entry(
             DirtyConfig config, Object record, Exception error, String field, String position) {
-        return new EntryAssembler("id", "job", "operator", Masking.of(config))
+        return new EntryAssembler(Writer.builder(Instant.EPOCH).build(), Masking.of(config))
                 .assemble(
                         new PendingEntry(
                                 new PayloadCapture(100_000, null).capture(record),

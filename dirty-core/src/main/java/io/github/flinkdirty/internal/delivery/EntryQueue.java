@@ -1,4 +1,4 @@
-package io.github.flinkdirty;
+package io.github.flinkdirty.internal.delivery;
 
 import io.github.flinkdirty.config.DirtyConfig;
 import io.github.flinkdirty.config.DirtyOptions;
@@ -14,16 +14,16 @@ import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.LongSupplier;
 import org.apache.flink.util.TimeUtils;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Hands entries from the calling threads to the consumer, and the consumer's failure back.
+ * Hands entries from the calling threads to the consumer of one collector.
  *
  * <p>An entry takes up room from {@link #put} until its batch is {@link #release}d, so the bound
  * also covers the batch that a slow store is holding. An empty queue takes an entry of any size.
  */
 final class EntryQueue {
 
+    /** How often a waiting thread looks for a failure, and for a collector that hangs. */
     private static final long STALL_CHECK_MILLIS = 200;
 
     private final long capacity;
@@ -51,13 +51,14 @@ final class EntryQueue {
     private long lastSignAt;
 
     private final AtomicLong blockedNanos = new AtomicLong();
-    private volatile @Nullable RuntimeException failure;
+    private final TaskFailure failure;
 
     /** {@code signsOfLife} changes whenever a call to the collector returns. */
-    EntryQueue(DirtyConfig config, LongSupplier signsOfLife) {
+    EntryQueue(DirtyConfig config, TaskFailure failure, LongSupplier signsOfLife) {
+        this.failure = failure;
         this.capacity = config.get(DirtyOptions.QUEUE_SIZE).getBytes();
-        this.batchSize = config.get(DirtyOptions.JDBC_BATCH_SIZE);
-        this.lingerNanos = config.get(DirtyOptions.JDBC_BATCH_FLUSH_INTERVAL).toNanos();
+        this.batchSize = config.get(DirtyOptions.BATCH_SIZE);
+        this.lingerNanos = config.get(DirtyOptions.BATCH_FLUSH_INTERVAL).toNanos();
         this.stallLimit =
                 config.get(DirtyOptions.RETRY_TIME)
                         .plus(config.get(DirtyOptions.STORE_TIMEOUT).multipliedBy(2));
@@ -68,8 +69,7 @@ final class EntryQueue {
     void put(PendingEntry entry) throws InterruptedException {
         lock.lockInterruptibly();
         try {
-            while (putCount > releasedCount
-                    && waitingBytes + inFlightBytes + entry.heapBytes() > capacity) {
+            while (!hasRoomFor(entry)) {
                 if (inFlight.isEmpty()) {
                     hurry();
                 }
@@ -78,16 +78,32 @@ final class EntryQueue {
             if (closed) {
                 throw new DirtyHandlingException("The DirtyManager was closed.", null);
             }
-            boolean wasFull = hasFullBatch();
-            waiting.add(entry);
-            waitingBytes += entry.heapBytes();
-            putCount++;
-            if (waiting.size() == 1) {
-                oldestSince = System.nanoTime();
-                batchReady.signal();
-            } else if (!wasFull && hasFullBatch()) {
-                batchReady.signal();
+            add(entry);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Adds an entry if there is room now, and a consumer to take it. */
+    boolean offer(PendingEntry entry) {
+        lock.lock();
+        try {
+            boolean taken = !closed && failure.get().isEmpty() && hasRoomFor(entry);
+            if (taken) {
+                add(entry);
             }
+            return taken;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Has what was put so far stored without lingering. */
+    void hurry() {
+        lock.lock();
+        try {
+            urgentCount = putCount;
+            batchReady.signal();
         } finally {
             lock.unlock();
         }
@@ -102,7 +118,7 @@ final class EntryQueue {
             while (releasedCount < target) {
                 awaitRelease();
             }
-            throwIfFailed();
+            failure.throwIfSet();
         } finally {
             lock.unlock();
         }
@@ -167,22 +183,6 @@ final class EntryQueue {
         return left;
     }
 
-    /** Keeps the first failure; every later call on a task thread throws it. */
-    void fail(RuntimeException cause) {
-        change(() -> failure = failure == null ? cause : failure);
-    }
-
-    @Nullable RuntimeException failure() {
-        return failure;
-    }
-
-    void throwIfFailed() {
-        RuntimeException cause = failure;
-        if (cause != null) {
-            throw cause;
-        }
-    }
-
     /** The share of the capacity that is in use. */
     double fill() {
         lock.lock();
@@ -202,14 +202,27 @@ final class EntryQueue {
         return waiting.size() >= batchSize || waitingBytes >= capacity / 2;
     }
 
-    private void hurry() {
-        urgentCount = putCount;
-        batchReady.signal();
+    private boolean hasRoomFor(PendingEntry entry) {
+        return putCount == releasedCount
+                || waitingBytes + inFlightBytes + entry.heapBytes() <= capacity;
+    }
+
+    private void add(PendingEntry entry) {
+        boolean wasFull = hasFullBatch();
+        waiting.add(entry);
+        waitingBytes += entry.heapBytes();
+        putCount++;
+        if (waiting.size() == 1) {
+            oldestSince = System.nanoTime();
+            batchReady.signal();
+        } else if (!wasFull && hasFullBatch()) {
+            batchReady.signal();
+        }
     }
 
     @SuppressWarnings("WaitNotInLoop") // The callers loop.
     private void awaitRelease() throws InterruptedException {
-        throwIfFailed();
+        failure.throwIfSet();
         long start = System.nanoTime();
         released.await(STALL_CHECK_MILLIS, TimeUnit.MILLISECONDS);
         long now = System.nanoTime();
@@ -221,7 +234,7 @@ final class EntryQueue {
             lastSignsOfLife = signs;
             lastSignAt = now;
         } else if (!inFlight.isEmpty() && now - lastSignAt > stallLimit.toNanos()) {
-            fail(
+            failure.set(
                     new DirtyHandlingException(
                             "The dirty data collector has not answered for "
                                     + TimeUtils.formatWithHighestUnit(stallLimit)

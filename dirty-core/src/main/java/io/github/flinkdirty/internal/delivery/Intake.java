@@ -1,4 +1,4 @@
-package io.github.flinkdirty;
+package io.github.flinkdirty.internal.delivery;
 
 import io.github.flinkdirty.entry.DirtyDataEntry;
 import io.github.flinkdirty.failure.DirtyHandlingException;
@@ -8,6 +8,7 @@ import io.github.flinkdirty.internal.capture.PendingEntry;
 import io.github.flinkdirty.internal.limit.Counts;
 import io.github.flinkdirty.internal.limit.SubtaskLimit;
 import io.github.flinkdirty.text.Texts;
+import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +20,8 @@ final class Intake {
 
     private static final int QUOTED_CHARS = 500;
 
-    private final EntryQueue queue;
+    private final List<Lane> lanes;
+    private final TaskFailure failure;
     private final SubtaskLimit limit;
     private final EntryAssembler assembler;
     private final DirtyMetrics metrics;
@@ -29,14 +31,17 @@ final class Intake {
 
     private long sequence;
     private long epoch;
+    private long lastMillis;
 
     Intake(
-            EntryQueue queue,
+            List<Lane> lanes,
+            TaskFailure failure,
             SubtaskLimit limit,
             EntryAssembler assembler,
             DirtyMetrics metrics,
             long epoch) {
-        this.queue = queue;
+        this.lanes = lanes;
+        this.failure = failure;
         this.limit = limit;
         this.assembler = assembler;
         this.metrics = metrics;
@@ -48,10 +53,10 @@ final class Intake {
         try {
             admit(entry, globalErrors);
         } catch (InterruptedException e) {
-            queue.fail(new DirtyHandlingException("Interrupted while collecting a record.", e));
+            failure.set(new DirtyHandlingException("Interrupted while collecting a record.", e));
             throw e;
         } catch (RuntimeException e) {
-            queue.fail(e);
+            failure.set(e);
             throw e;
         }
     }
@@ -59,10 +64,14 @@ final class Intake {
     private void admit(PendingEntry entry, long globalErrors) throws InterruptedException {
         lock.lockInterruptibly();
         try {
-            queue.throwIfFailed();
+            failure.throwIfSet();
             String reached = limit.admit(globalErrors);
-            entry.place(++sequence, epoch, reached != null);
-            queue.put(entry);
+            // Never back, so that a store can find a time by the sequence.
+            lastMillis = Math.max(lastMillis, System.currentTimeMillis());
+            entry.place(++sequence, epoch, lastMillis, reached != null);
+            for (int i = 0; i < lanes.size(); i++) {
+                lanes.get(i).put(entry);
+            }
             metrics.countDirty();
             if (reached != null) {
                 stop(reached + describe(assembler.assemble(entry)));
@@ -72,9 +81,19 @@ final class Intake {
         }
     }
 
-    /** Throws a failure of the consumer, or a limit that was found reached in the background. */
+    /** Waits until all entries so far are stored or have counted as failed, best effort aside. */
+    void awaitStored() throws InterruptedException {
+        lanes.forEach(lane -> lane.queue.hurry());
+        for (Lane lane : lanes) {
+            if (!lane.bestEffort) {
+                lane.queue.awaitDrained();
+            }
+        }
+    }
+
+    /** Throws a failure of a consumer, or a limit that was found reached in the background. */
     void throwIfStopped() throws InterruptedException {
-        queue.throwIfFailed();
+        failure.throwIfSet();
         String reached = limit.reached();
         if (reached != null) {
             // Behind the lock, a thread that is storing the fatal entry has its say first.
@@ -101,12 +120,12 @@ final class Intake {
     /** The evidence is stored first. If an outage prevents that, the task restarts instead. */
     private void stop(String message) throws InterruptedException {
         try {
-            queue.awaitDrained();
+            awaitStored();
         } catch (NoRestartException unstorable) {
             throw new NoRestartException(message + "\n" + unstorable.getMessage());
         }
-        queue.fail(new NoRestartException(message));
-        queue.throwIfFailed();
+        failure.set(new NoRestartException(message));
+        failure.throwIfSet();
     }
 
     private static String describe(DirtyDataEntry entry) {

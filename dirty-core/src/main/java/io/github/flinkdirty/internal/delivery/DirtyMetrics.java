@@ -1,7 +1,8 @@
-package io.github.flinkdirty;
+package io.github.flinkdirty.internal.delivery;
 
 import io.github.flinkdirty.internal.flink.TaskContext;
 import io.github.flinkdirty.internal.limit.SubtaskLimit;
+import java.util.List;
 import org.apache.flink.api.common.accumulators.LongCounter;
 import org.apache.flink.metrics.Gauge;
 import org.apache.flink.metrics.MeterView;
@@ -9,19 +10,19 @@ import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.metrics.SimpleCounter;
 
 /** A subtask's counters, as Flink metrics and as the accumulator {@code nErrors}. Thread-safe. */
-final class DirtyMetrics {
+public final class DirtyMetrics {
 
     private final LongCounter nErrors;
     private final LongCounter dirty = new LongCounter();
     private final LongCounter failed = new LongCounter();
     private final LongCounter dirtySinceOpen = new LongCounter();
 
-    DirtyMetrics(TaskContext task) {
+    public DirtyMetrics(TaskContext task) {
         this.nErrors = task.accumulator("nErrors");
     }
 
     /** Goes on from the counts of a checkpoint, so that sums over subtasks are job totals. */
-    void restore(long restoredDirty, long restoredFailed) {
+    public void restore(long restoredDirty, long restoredFailed) {
         synchronized (nErrors) {
             nErrors.add(restoredDirty);
             dirty.add(restoredDirty);
@@ -29,16 +30,28 @@ final class DirtyMetrics {
         }
     }
 
-    void register(TaskContext task, EntryQueue queue, SubtaskLimit limit) {
+    MetricGroup register(TaskContext task, List<Lane> lanes, SubtaskLimit limit) {
         MetricGroup group = task.metrics().addGroup("DirtyData");
         group.counter("count", new View(dirty));
         group.counter("collectFailedCount", new View(failed));
         group.meter("countPerSecond", new MeterView(new View(dirtySinceOpen)));
-        group.gauge("queueFill", (Gauge<Double>) queue::fill);
-        group.gauge("blockedTimeMs", (Gauge<Long>) queue::blockedMillis);
+        group.gauge(
+                "queueFill",
+                (Gauge<Double>)
+                        () ->
+                                lanes.stream()
+                                        .filter(lane -> !lane.bestEffort)
+                                        .mapToDouble(lane -> lane.queue.fill())
+                                        .max()
+                                        .orElse(0));
+        group.gauge(
+                "blockedTimeMs",
+                (Gauge<Long>)
+                        () -> lanes.stream().mapToLong(lane -> lane.queue.blockedMillis()).sum());
         if (limit.isJobWide()) {
             group.gauge("jobCount", (Gauge<Long>) () -> limit.othersDirty() + read(dirty));
         }
+        return group;
     }
 
     /** Chained operators share the accumulator, so it is the lock for all counters. */
@@ -57,15 +70,15 @@ final class DirtyMetrics {
         }
     }
 
-    LongCounter dirty() {
+    public LongCounter dirty() {
         return dirty;
     }
 
-    LongCounter failed() {
+    public LongCounter failed() {
         return failed;
     }
 
-    long read(LongCounter counter) {
+    public long read(LongCounter counter) {
         synchronized (nErrors) {
             return counter.getLocalValuePrimitive();
         }

@@ -1,0 +1,52 @@
+package io.github.flinkdirty.history;
+
+import java.util.List;
+import java.util.OptionalLong;
+
+/** One life of one subtask. It has a writer for each manager in its operator, so mostly one. */
+final class Attempt {
+
+    final Run run;
+    final List<Writer> writers;
+    final int subtask;
+    final int parallelism;
+    final int number;
+    final long openMillis;
+
+    /** Empty if records do not come again; then it replaces nobody. */
+    final OptionalLong restored;
+
+    /** When its execution graph began. A new JobMaster counts attempts from 0 again. */
+    final long graphMillis;
+
+    Attempt(Run run, List<Writer> writers, long graphMillis) {
+        this.run = run;
+        this.writers = writers;
+        this.graphMillis = graphMillis;
+        Writer any = writers.get(0);
+        subtask = any.getSubtask();
+        parallelism = any.getParallelism();
+        number = any.getAttempt();
+        openMillis = writers.stream().mapToLong(Attempt::openMillisOf).min().orElseThrow();
+        restored = writers.stream().flatMapToLong(w -> w.getRestoredCheckpointId().stream()).max();
+    }
+
+    static long openMillisOf(Writer writer) {
+        return WriterIds.millisOf(writer.getId());
+    }
+
+    /** Not by the clock alone, or a zombie that opens late would replace its successor. */
+    static int compare(Attempt one, Attempt other) {
+        return one.graphMillis != other.graphMillis
+                ? Long.compare(one.graphMillis, other.graphMillis)
+                : Integer.compare(one.number, other.number);
+    }
+
+    /**
+     * Whether it answers for the other's subtask. Each subtask of the past has one heir at any
+     * parallelism, so nothing is hidden on behalf of a subtask that has not opened yet.
+     */
+    boolean covers(Attempt other) {
+        return other.subtask % parallelism == subtask;
+    }
+}

@@ -1,0 +1,72 @@
+package io.github.flinkdirty.internal.text;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Map;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonFactory;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonProcessingException;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMapper;
+import org.jspecify.annotations.Nullable;
+
+/** The JSON objects that stores keep. Each has the version of its format in a field. */
+public final class JsonDocuments {
+
+    private static final ObjectMapper MAPPER = new ObjectMapper(readingTextOfAnyLength());
+
+    private JsonDocuments() {}
+
+    /** Returns one line in UTF-8, without a line break. */
+    public static byte[] write(Map<String, @Nullable Object> fields) {
+        try {
+            return MAPPER.writeValueAsBytes(fields);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The subject, such as "An entry", begins the messages, which quote nothing of the text. */
+    public static JsonNode read(byte[] json, String subject, int newestVersion) throws IOException {
+        JsonNode document;
+        try {
+            document = MAPPER.readTree(json);
+        } catch (JsonProcessingException quotesTheText) {
+            throw new IOException(subject + " is not valid JSON.");
+        }
+        int version = document.path("version").asInt();
+        if (version < 1) {
+            throw new IOException(subject + " lacks the field 'version'.");
+        } else if (version > newestVersion) {
+            throw new IOException(
+                    String.format(
+                            "%s has format version %s, and this release of flink-dirty reads up to"
+                                    + " %s. Upgrade it.",
+                            subject, version, newestVersion));
+        }
+        return document;
+    }
+
+    /**
+     * From 2.15 on, Jackson refuses a text of 20 million characters, and a payload may be longer.
+     * The Jackson of Flink 1.x has neither that limit nor the classes that lift it.
+     */
+    private static JsonFactory readingTextOfAnyLength() {
+        JsonFactory factory = new JsonFactory();
+        try {
+            Class<?> limits =
+                    Class.forName(JsonFactory.class.getPackageName() + ".StreamReadConstraints");
+            Object builder = limits.getMethod("builder").invoke(null);
+            builder.getClass()
+                    .getMethod("maxStringLength", int.class)
+                    .invoke(builder, Integer.MAX_VALUE);
+            JsonFactory.class
+                    .getMethod("setStreamReadConstraints", limits)
+                    .invoke(factory, builder.getClass().getMethod("build").invoke(builder));
+            return factory;
+        } catch (ClassNotFoundException hasNoLimit) {
+            return factory;
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("Could not lift Jackson's limit on texts.", e);
+        }
+    }
+}
