@@ -5,10 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.github.flinkdirty.DirtyDataCollector;
 import io.github.flinkdirty.config.DirtyConfig;
 import io.github.flinkdirty.entry.DirtyDataEntry;
-import io.github.flinkdirty.internal.flink.Subtask;
 import io.github.flinkdirty.internal.jdbc.JdbcDrivers;
 import io.github.flinkdirty.internal.jdbc.SqlErrors;
-import io.github.flinkdirty.internal.text.Causes;
 import io.github.flinkdirty.mysql.internal.MysqlOptions;
 import io.github.flinkdirty.mysql.internal.Schema;
 import io.github.flinkdirty.mysql.internal.SharedPool;
@@ -18,7 +16,10 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import org.apache.flink.util.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Stores entries in MySQL or MariaDB: exactly once in tables of its own, which it creates, or at
@@ -26,14 +27,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MysqlDirtyDataCollector extends DirtyDataCollector {
 
-    /** Taken before anything can block, so that it orders a zombie before its successor. */
-    private final long createdMillis = System.currentTimeMillis();
+    private static final Logger LOG = LoggerFactory.getLogger(MysqlDirtyDataCollector.class);
 
     private @Nullable MysqlOptions options;
     private @Nullable SharedPool pool;
 
     /** Outlives a reconnect: a retried entry must keep its key. */
-    private @Nullable EntryStore store;
+    private @Nullable Inserter inserter;
 
     /** For {@link java.util.ServiceLoader}. */
     public MysqlDirtyDataCollector() {}
@@ -50,12 +50,12 @@ public final class MysqlDirtyDataCollector extends DirtyDataCollector {
 
     @Override
     protected void open() throws IOException {
-        Subtask subtask = (Subtask) getContext();
-        JdbcDrivers.releaseWith(subtask.task().userCode());
+
+        JdbcDrivers.releaseWith(getContext().getUserCodeClassLoader());
         pool = requireNonNull(options).openPool();
-        if (store == null) {
+        if (inserter == null) {
             try {
-                store = pool.call(connection -> openStore(connection, subtask));
+                inserter = pool.call(this::openInserter);
             } catch (SQLException e) {
                 throw unavailable(e);
             }
@@ -70,7 +70,7 @@ public final class MysqlDirtyDataCollector extends DirtyDataCollector {
     @Override
     protected void consume(List<DirtyDataEntry> batch) throws IOException, SQLException {
         try {
-            insert(requireNonNull(pool), requireNonNull(store), batch);
+            insert(requireNonNull(pool), requireNonNull(inserter), batch);
         } catch (SQLException e) {
             if (SqlErrors.isAboutData(e)) {
                 throw e;
@@ -85,17 +85,17 @@ public final class MysqlDirtyDataCollector extends DirtyDataCollector {
         try (SharedPool closing = pool) {
             pool = null;
             Optional<String> limit = getContext().getLimitReached();
-            EntryStore opened = store;
+            Inserter opened = inserter;
             if (closing != null && opened != null && limit.isPresent()) {
                 closing.run(connection -> opened.recordLimitReached(connection, limit.get()));
             }
         }
     }
 
-    private static void insert(SharedPool pool, EntryStore store, List<DirtyDataEntry> batch)
+    private static void insert(SharedPool pool, Inserter inserter, List<DirtyDataEntry> batch)
             throws SQLException {
         try {
-            pool.run(connection -> store.insert(connection, PacketLimit.of(connection), batch));
+            pool.run(connection -> inserter.insert(connection, PacketLimit.of(connection), batch));
         } catch (SQLException e) {
             if (!PacketLimit.isExceeded(e)) {
                 throw e;
@@ -104,30 +104,43 @@ public final class MysqlDirtyDataCollector extends DirtyDataCollector {
             // a payload that can be stored whole must not be cut on a guess.
             pool.run(
                     connection ->
-                            store.insert(
+                            inserter.insert(
                                     connection, PacketLimit.of(connection).withEscaping(), batch));
         }
     }
 
-    private EntryStore openStore(Connection connection, Subtask subtask) throws SQLException {
+    private Inserter openInserter(Connection connection) throws SQLException {
         Tables tables = requireNonNull(options).tables(connection);
         Schema.Layout layout = Schema.inspect(connection, tables);
         if (layout == Schema.Layout.CHUNJUN) {
-            return new ChunJunStore(connection, tables);
+            return new ChunJunInserter(connection, tables);
         } else if (layout == Schema.Layout.ABSENT) {
             Schema.create(connection, tables);
         }
-        return new ExactlyOnceStore(connection, tables, subtask, createdMillis);
+        boolean extended =
+                Schema.isExtended(connection, tables) || Schema.extend(connection, tables);
+        if (!extended && getContext().getSubtask() == 0) {
+            LOG.warn(
+                    "{} has format version 1, and this user may not add the tables of version 2, or"
+                        + " read them. Entries are stored without key, headers and timestamp, and"
+                        + " some resumes from a savepoint can hide them. Have {} run, from the"
+                        + " collector's jar.",
+                    tables.main(),
+                    Schema.EXTENSION_DDL);
+        }
+        return new OwnInserter(connection, tables, getContext().getWriter(), extended);
     }
 
     private IOException unavailable(SQLException cause) {
-        Throwable root = Causes.root(cause);
+
         String reason = String.valueOf(cause.getMessage()).lines().findFirst().orElse("");
         return new IOException(
                 requireNonNull(options).server()
                         + ": "
                         + reason
-                        + (root instanceof IOException ? " (" + root + ")" : ""),
+                        + ExceptionUtils.findThrowable(cause, IOException.class)
+                                .map(network -> " (" + network + ")")
+                                .orElse(""),
                 cause);
     }
 }

@@ -1,6 +1,7 @@
 package io.github.flinkdirty.mysql;
 
 import io.github.flinkdirty.entry.DirtyDataEntry;
+import io.github.flinkdirty.entry.EntryJson;
 import io.github.flinkdirty.text.Texts;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -10,8 +11,8 @@ import java.util.Arrays;
 
 /**
  * Shares out the server's {@code max_allowed_packet} among the parts of an entry. The trace may
- * take a quarter and the message an eighth, and the payload gets the rest. All must fit together,
- * because the driver reads no larger row either.
+ * take a quarter, the message and the envelope an eighth each, and the payload gets the rest. All
+ * must fit together, because the driver reads no larger row either.
  */
 final class PacketLimit {
 
@@ -20,6 +21,11 @@ final class PacketLimit {
 
     /** Five names of 1,000 characters, the numbers, and the text of the statement. */
     private static final int REST_OF_THE_ROW_BYTES = 17 << 10;
+
+    /** JSON writes a control character as six bytes. */
+    private static final int JSON_BYTES_PER_BYTE = 6;
+
+    private static final int EMPTY_ENVELOPE_BYTES = 200;
 
     private static final int LONGEST_UTF8_SEQUENCE = 4;
 
@@ -58,9 +64,21 @@ final class PacketLimit {
         return Texts.cut(entry.getCause().getStackTrace(), bytes / 4 / CHAR_BYTES);
     }
 
+    byte[] envelope(DirtyDataEntry entry) {
+        byte[] whole = EntryJson.toJson(entry.getEnvelope());
+        int room = bytes / 8;
+        return whole.length <= room
+                ? whole
+                : EntryJson.toJson(
+                        entry.getEnvelope()
+                                .cutTo((room - EMPTY_ENVELOPE_BYTES) / JSON_BYTES_PER_BYTE));
+    }
+
     int payloadBytes(DirtyDataEntry entry) {
         int error = CHAR_BYTES * (message(entry).length() + trace(entry).length());
-        return Math.max(0, bytes - REST_OF_THE_ROW_BYTES - error) / bytesPerPayloadByte;
+        int envelope =
+                (int) Math.min(bytes / 8, JSON_BYTES_PER_BYTE * entry.getEnvelope().getSize());
+        return Math.max(0, bytes - REST_OF_THE_ROW_BYTES - error - envelope) / bytesPerPayloadByte;
     }
 
     /** The entry's true size, which is stored beside it, marks a cut. Text stays text. */

@@ -39,8 +39,11 @@ public final class Schema {
                     "field_name",
                     "create_time");
 
-    private static final int FORMAT_VERSION = 1;
-    private static final String DDL_FILE = "flink-dirty-mysql-v" + FORMAT_VERSION + ".sql";
+    /** The script that adds the tables of version 2. */
+    public static final String EXTENSION_DDL = "flink-dirty-mysql-v2.sql";
+
+    private static final String BASE_DDL = "flink-dirty-mysql-v1.sql";
+    private static final int FORMAT_VERSION = 2;
     private static final Pattern DDL_NAME = Pattern.compile("`dirty_data(\\w*)`");
     private static final int LONGEST_NAME = 64 - "_history".length();
 
@@ -67,7 +70,9 @@ public final class Schema {
                                 + LONGEST_NAME
                                 + " characters.");
             }
-            requireKnownFormat(connection, tables);
+            // A format that older releases cannot share would be announced in the first of these.
+            versionIn("_format", connection, tables);
+            versionIn("_version", connection, tables);
             return columns.isEmpty() ? Layout.ABSENT : Layout.OURS;
         }
         List<String> missing = new ArrayList<>(CHUNJUN_COLUMNS);
@@ -83,20 +88,61 @@ public final class Schema {
         return Layout.CHUNJUN;
     }
 
-    /** Safe to run from many subtasks at once, and again after it was cut short. */
+    /** Whether the tables of version 2 are there, and within this user's sight. */
+    public static boolean isExtended(Connection connection, Tables tables) throws SQLException {
+        return versionIn("_version", connection, tables) == FORMAT_VERSION;
+    }
+
+    /** Creates the tables and views of version 1. */
     public static void create(Connection connection, Tables tables) throws SQLException {
+        try {
+            run(BASE_DDL, connection, tables);
+        } catch (SQLException e) {
+            if (e.getErrorCode() != ACCESS_DENIED) {
+                throw e;
+            }
+            throw new SQLException(
+                    tables.main()
+                            + " does not exist, and this user may not create it. Have "
+                            + BASE_DDL
+                            + " and "
+                            + EXTENSION_DDL
+                            + " run, from the collector's jar. "
+                            + e.getMessage(),
+                    e.getSQLState(),
+                    e.getErrorCode(),
+                    e);
+        }
+    }
+
+    /** Adds the tables of version 2, or returns false if this user may not. */
+    public static boolean extend(Connection connection, Tables tables) throws SQLException {
+        try {
+            run(EXTENSION_DDL, connection, tables);
+            return isExtended(connection, tables);
+        } catch (SQLException e) {
+            if (e.getErrorCode() != ACCESS_DENIED) {
+                throw e;
+            }
+            return false;
+        }
+    }
+
+    /** Safe to run from many subtasks at once, and again after it was cut short. */
+    private static void run(String file, Connection connection, Tables tables) throws SQLException {
         // Creating one view twice at once can fail in MySQL's dictionary. The lock needs no grant.
         Sql.query(connection, "SELECT GET_LOCK('flink-dirty create', 10)", row -> row.getInt(1));
         try {
-            runDdl(connection, tables);
+            runDdl(ddl(file), connection, tables);
         } finally {
             Sql.query(
                     connection, "SELECT RELEASE_LOCK('flink-dirty create')", row -> row.getInt(1));
         }
     }
 
-    private static void runDdl(Connection connection, Tables tables) throws SQLException {
-        for (String template : ddl().strip().split(";\\s*\n", -1)) {
+    private static void runDdl(String ddl, Connection connection, Tables tables)
+            throws SQLException {
+        for (String template : ddl.strip().split(";\\s*\n", -1)) {
             String sql =
                     DDL_NAME.matcher(template)
                             .replaceAll(
@@ -106,32 +152,30 @@ public final class Schema {
             try (Statement statement = connection.createStatement()) {
                 statement.execute(sql);
             } catch (SQLException e) {
-                if (e.getErrorCode() == ACCESS_DENIED) {
-                    throw new SQLException(
-                            tables.main()
-                                    + " does not exist, and this user may not create it. Have "
-                                    + DDL_FILE
-                                    + " run, from the collector's jar. "
-                                    + e.getMessage(),
-                            e.getSQLState(),
-                            e.getErrorCode(),
-                            e);
-                } else if (e.getErrorCode() != ALREADY_EXISTS) {
+                if (e.getErrorCode() != ALREADY_EXISTS) {
                     throw e;
                 }
             }
         }
     }
 
-    private static void requireKnownFormat(Connection connection, Tables tables)
+    /** Returns 0 if the table is missing, or not granted. Refuses a newer format. */
+    private static int versionIn(String suffix, Connection connection, Tables tables)
             throws SQLException {
-        String table = tables.withSuffix("_format");
-        if (columnsOf(connection, table).isEmpty()) {
-            return;
+        int version;
+        try {
+            version =
+                    Sql.query(
+                                    connection,
+                                    "SELECT MAX(version) FROM " + tables.withSuffix(suffix),
+                                    row -> row.getInt(1))
+                            .get(0);
+        } catch (SQLException e) {
+            if (e.getErrorCode() != NO_SUCH_TABLE && e.getErrorCode() != ACCESS_DENIED) {
+                throw e;
+            }
+            return 0;
         }
-        int version =
-                Sql.query(connection, "SELECT MAX(version) FROM " + table, row -> row.getInt(1))
-                        .get(0);
         if (version > FORMAT_VERSION) {
             throw new SQLException(
                     tables.main()
@@ -141,6 +185,7 @@ public final class Schema {
                             + FORMAT_VERSION
                             + ". Upgrade it, or choose another name.");
         }
+        return version;
     }
 
     /** SHOW COLUMNS needs some privilege on the table, where SELECT would need that very one. */
@@ -161,8 +206,8 @@ public final class Schema {
         }
     }
 
-    private static String ddl() {
-        try (InputStream file = requireNonNull(Schema.class.getResourceAsStream("/" + DDL_FILE))) {
+    private static String ddl(String name) {
+        try (InputStream file = requireNonNull(Schema.class.getResourceAsStream("/" + name))) {
             return new String(file.readAllBytes(), UTF_8).replaceAll("(?m)^\\s*--.*$", "");
         } catch (IOException e) {
             throw new UncheckedIOException(e);

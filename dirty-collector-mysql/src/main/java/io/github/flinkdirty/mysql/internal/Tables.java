@@ -46,6 +46,16 @@ public final class Tables {
         return withSuffix("_entry");
     }
 
+    /** Only where {@link Schema#isExtended}. */
+    public String lineage() {
+        return withSuffix("_lineage");
+    }
+
+    /** Only where {@link Schema#isExtended}. */
+    public String message() {
+        return withSuffix("_message");
+    }
+
     String withSuffix(String suffix) {
         return quote(database) + "." + quote(name + suffix);
     }

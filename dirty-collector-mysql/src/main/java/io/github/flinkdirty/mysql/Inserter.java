@@ -6,7 +6,7 @@ import java.sql.SQLException;
 import java.util.List;
 
 /** One subtask's way into the tables of one layout. */
-interface EntryStore {
+interface Inserter {
 
     /** Returns once the batch is committed. It is atomic or idempotent. */
     void insert(Connection connection, PacketLimit limit, List<DirtyDataEntry> batch)

@@ -13,7 +13,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Writes into a table with ChunJun's seven columns. It has no key, so a batch is a transaction. */
-final class ChunJunStore implements EntryStore {
+final class ChunJunInserter implements Inserter {
 
     /** The session's zone is UTC too. */
     private static final DateTimeFormatter UTC_TIME =
@@ -22,7 +22,7 @@ final class ChunJunStore implements EntryStore {
     private final Map<String, TextColumn> columns;
     private final MultiRowInsert insert;
 
-    ChunJunStore(Connection connection, Tables tables) throws SQLException {
+    ChunJunInserter(Connection connection, Tables tables) throws SQLException {
         columns = TextColumn.allOf(connection, tables);
         insert =
                 new MultiRowInsert(
