@@ -28,7 +28,7 @@
     </dependency>
     <dependency>
       <groupId>io.github.flinkdirty</groupId>
-      <artifactId>dirty-test-support</artifactId>
+      <artifactId>dirty-contracts</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>
