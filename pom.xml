@@ -21,6 +21,7 @@
     <module>dirty-core</module>
     <module>dirty-testing/dirty-contracts</module>
     <module>dirty-collector-log</module>
+    <module>dirty-extras/dirty-jdbc-support</module>
     <module>dirty-collector-mysql</module>
     <module>dirty-extras/dirty-collector-filesystem</module>
     <module>dirty-extras/dirty-collector-kafka</module>
@@ -80,6 +81,11 @@
       <dependency>
         <groupId>io.github.flinkdirty</groupId>
         <artifactId>dirty-collector-kafka</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.github.flinkdirty</groupId>
+        <artifactId>dirty-jdbc-support</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

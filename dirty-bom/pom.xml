@@ -45,6 +45,11 @@
       </dependency>
       <dependency>
         <groupId>io.github.flinkdirty</groupId>
+        <artifactId>dirty-jdbc-support</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.github.flinkdirty</groupId>
         <artifactId>dirty-sink-jdbc</artifactId>
         <version>${project.version}</version>
       </dependency>

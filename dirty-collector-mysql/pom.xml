@@ -17,6 +17,10 @@
       <artifactId>dirty-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.github.flinkdirty</groupId>
+      <artifactId>dirty-jdbc-support</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.mysql</groupId>
       <artifactId>mysql-connector-j</artifactId>
     </dependency>
@@ -41,7 +45,7 @@
     </dependency>
     <dependency>
       <groupId>io.github.flinkdirty</groupId>
-      <artifactId>dirty-test-support</artifactId>
+      <artifactId>dirty-contracts</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

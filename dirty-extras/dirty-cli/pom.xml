@@ -21,16 +21,21 @@
     <dependency>
       <groupId>io.github.flinkdirty</groupId>
       <artifactId>dirty-collector-mysql</artifactId>
-      <exclusions>
-        <exclusion>
-          <groupId>com.zaxxer</groupId>
-          <artifactId>HikariCP</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-core</artifactId>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-shaded-jackson</artifactId>
+      <version>2.18.2-20.0</version>
+    </dependency>
+    <!-- The connection pool logs, and standard error is for the command's own words. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>${slf4j.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>
@@ -66,6 +71,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <classpathDependencyExcludes>org.slf4j:slf4j-nop</classpathDependencyExcludes>
           <systemPropertyVariables>
             <test.mysql.hostile>true</test.mysql.hostile>
           </systemPropertyVariables>

@@ -18,6 +18,10 @@
       <artifactId>dirty-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.github.flinkdirty</groupId>
+      <artifactId>dirty-jdbc-support</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-streaming-java</artifactId>
       <scope>provided</scope>

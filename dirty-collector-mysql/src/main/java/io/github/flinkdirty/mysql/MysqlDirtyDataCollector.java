@@ -5,8 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.github.flinkdirty.DirtyDataCollector;
 import io.github.flinkdirty.config.DirtyConfig;
 import io.github.flinkdirty.entry.DirtyDataEntry;
-import io.github.flinkdirty.internal.jdbc.JdbcDrivers;
-import io.github.flinkdirty.internal.jdbc.SqlErrors;
+import io.github.flinkdirty.failure.ErrorClassifier;
+import io.github.flinkdirty.jdbc.internal.Failures;
+import io.github.flinkdirty.jdbc.internal.JdbcDrivers;
 import io.github.flinkdirty.mysql.internal.MysqlOptions;
 import io.github.flinkdirty.mysql.internal.Schema;
 import io.github.flinkdirty.mysql.internal.SharedPool;
@@ -16,7 +17,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
-import org.apache.flink.util.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -72,7 +72,7 @@ public final class MysqlDirtyDataCollector extends DirtyDataCollector {
         try {
             insert(requireNonNull(pool), requireNonNull(inserter), batch);
         } catch (SQLException e) {
-            if (SqlErrors.isAboutData(e)) {
+            if (ErrorClassifier.standard().blames(e)) {
                 throw e;
             }
             // A dropped table or a revoked grant is no entry's fault, and can be mended.
@@ -132,15 +132,7 @@ public final class MysqlDirtyDataCollector extends DirtyDataCollector {
     }
 
     private IOException unavailable(SQLException cause) {
-
-        String reason = String.valueOf(cause.getMessage()).lines().findFirst().orElse("");
         return new IOException(
-                requireNonNull(options).server()
-                        + ": "
-                        + reason
-                        + ExceptionUtils.findThrowable(cause, IOException.class)
-                                .map(network -> " (" + network + ")")
-                                .orElse(""),
-                cause);
+                requireNonNull(options).server() + ": " + Failures.reason(cause), cause);
     }
 }

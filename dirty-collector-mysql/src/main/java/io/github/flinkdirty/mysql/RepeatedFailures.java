@@ -1,9 +1,10 @@
 package io.github.flinkdirty.mysql;
 
 import io.github.flinkdirty.entry.DirtyDataEntry;
-import io.github.flinkdirty.mysql.internal.ReplayTicket;
+import io.github.flinkdirty.mysql.internal.EntryKey;
 import io.github.flinkdirty.mysql.internal.Sql;
 import io.github.flinkdirty.mysql.internal.Tables;
+import io.github.flinkdirty.store.ReplayTicket;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -40,8 +41,7 @@ final class RepeatedFailures {
         // If this throws, the pool rolls back when it gets the connection back.
         connection.setAutoCommit(false);
         for (DirtyDataEntry entry : batch) {
-            Optional<ReplayTicket> ticket =
-                    Optional.ofNullable(entry.getReplayTicket()).flatMap(ReplayTicket::parse);
+            Optional<ReplayTicket> ticket = ReplayTicket.parse(entry.getReplayTicket());
             if (ticket.isEmpty()
                     || !update(connection, ticket.get(), entry, limit.message(entry))) {
                 fresh.add(entry);
@@ -52,21 +52,23 @@ final class RepeatedFailures {
         return fresh;
     }
 
-    /** Finds nothing if the entry was purged meanwhile, or was read from another table. */
+    /** Finds nothing if the entry was purged meanwhile, or was read from another store. */
     private boolean update(
             Connection connection, ReplayTicket ticket, DirtyDataEntry entry, String message)
             throws SQLException {
-        return Sql.update(
-                        connection,
-                        update,
-                        entry.getCause().getFingerprint(),
-                        entry.getStage(),
-                        entry.getFieldName(),
-                        message,
-                        ticket.failedReplays + 1,
-                        ticket.writer,
-                        ticket.seq,
-                        ticket.createdMillis)
-                > 0;
+        Optional<EntryKey> key = EntryKey.parse(ticket.getId());
+        return key.isPresent()
+                && Sql.update(
+                                connection,
+                                update,
+                                entry.getCause().getFingerprint(),
+                                entry.getStage(),
+                                entry.getFieldName(),
+                                message,
+                                ticket.getFailedReplays() + 1,
+                                key.get().writer,
+                                key.get().seq,
+                                ticket.getCreateTime().toEpochMilli())
+                        > 0;
     }
 }

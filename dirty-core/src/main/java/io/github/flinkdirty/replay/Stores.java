@@ -5,7 +5,6 @@ import io.github.flinkdirty.config.DirtyOptions;
 import io.github.flinkdirty.store.EntryStore;
 import io.github.flinkdirty.store.EntryStoreFactory;
 import java.io.IOException;
-import java.util.List;
 import org.apache.flink.configuration.IllegalConfigurationException;
 import org.apache.flink.util.UserCodeClassLoader;
 
@@ -19,9 +18,8 @@ final class Stores {
     }
 
     static EntryStoreFactory factory(DirtyConfig config, ClassLoader classLoader) {
-        List<String> types = List.of(config.get(DirtyOptions.OUTPUT_TYPE).split("\\s*[,;]\\s*"));
         try {
-            return EntryStoreFactory.forTypes(types, classLoader);
+            return EntryStoreFactory.forTypes(config.getOutputTypes(), classLoader);
         } catch (IllegalArgumentException e) {
             throw new IllegalConfigurationException(
                     "A replay reads from one of the collectors in "

@@ -137,7 +137,7 @@ public final class StoredEntry {
             return this;
         }
 
-        /** Needed if the entry has less than the whole trace. */
+        /** Needed only by a store that keeps no fingerprints. */
         public Builder fingerprint(OptionalLong fingerprint) {
             this.fingerprint = fingerprint;
             return this;

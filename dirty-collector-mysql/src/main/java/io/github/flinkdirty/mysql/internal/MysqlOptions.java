@@ -17,7 +17,7 @@ public final class MysqlOptions {
     public MysqlOptions(DirtyConfig config) {
         this.config = config;
         this.url = config.get(DirtyOptions.JDBC_URL);
-        if (!url.matches("jdbc:mysql(\\+srv)?:(\\w+:)?//.*")) {
+        if (!SharedPool.isMysql(url)) {
             throw new IllegalConfigurationException(
                     "%s is '%s'. Expected jdbc:mysql://HOST:PORT/DATABASE, for MariaDB too.",
                     DirtyOptions.JDBC_URL.key(), Secrets.redactUrls(url));

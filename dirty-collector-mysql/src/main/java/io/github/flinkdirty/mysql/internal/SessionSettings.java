@@ -1,6 +1,6 @@
 package io.github.flinkdirty.mysql.internal;
 
-import io.github.flinkdirty.internal.jdbc.DriverDefaults;
+import io.github.flinkdirty.jdbc.internal.DriverDefaults;
 import java.sql.Connection;
 import java.util.Properties;
 

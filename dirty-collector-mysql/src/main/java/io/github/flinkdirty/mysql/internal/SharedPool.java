@@ -1,8 +1,8 @@
 package io.github.flinkdirty.mysql.internal;
 
 import com.zaxxer.hikari.HikariDataSource;
-import io.github.flinkdirty.internal.jdbc.DriverDefaults;
-import io.github.flinkdirty.internal.jdbc.SqlErrors;
+import io.github.flinkdirty.jdbc.internal.DriverDefaults;
+import io.github.flinkdirty.jdbc.internal.Failures;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -33,6 +33,7 @@ public final class SharedPool implements AutoCloseable {
 
     private static final int MAX_CONNECTIONS = 4;
     private static final long SHORTEST_TIMEOUT_MILLIS = 250;
+    private static final String ABOUT_A_VALUE = "(22|23|45).*";
     private static final String DRIVER = "com.mysql.cj.jdbc.Driver";
 
     /**
@@ -67,6 +68,11 @@ public final class SharedPool implements AutoCloseable {
         }
     }
 
+    /** Whether Connector/J takes the URL. */
+    public static boolean isMysql(String url) {
+        return url.matches("jdbc:mysql(\\+srv)?:(\\w+:)?//.*");
+    }
+
     /**
      * Lends a connection to the work. The first call starts the pool, and fails at once with the
      * server's reason if it cannot.
@@ -76,7 +82,7 @@ public final class SharedPool implements AutoCloseable {
         try (connection) {
             return work.apply(connection);
         } catch (SQLException e) {
-            if (!SqlErrors.isAboutData(e)) {
+            if (!String.valueOf(e.getSQLState()).matches(ABOUT_A_VALUE)) {
                 // The server may be a demoted primary, whose connections stay open and pass every
                 // check. Only new ones reach the server that has taken its address.
                 pool.source.getHikariPoolMXBean().softEvictConnections();
@@ -94,6 +100,15 @@ public final class SharedPool implements AutoCloseable {
                 });
     }
 
+    /** Lends a connection until it is closed, for work that outlasts a call. */
+    public Connection borrow() throws SQLException {
+        try {
+            return pool.source.isRunning() ? pool.source.getConnection() : pool.start();
+        } catch (SQLException e) {
+            throw Failures.withoutPasswords(e, pool.source.getJdbcUrl());
+        }
+    }
+
     @Override
     public void close() {
         synchronized (POOLS) {
@@ -103,14 +118,6 @@ public final class SharedPool implements AutoCloseable {
             POOLS.remove(key);
         }
         pool.source.close();
-    }
-
-    private Connection borrow() throws SQLException {
-        try {
-            return pool.source.isRunning() ? pool.source.getConnection() : pool.start();
-        } catch (SQLException e) {
-            throw SqlErrors.withoutPasswords(e, pool.source.getJdbcUrl());
-        }
     }
 
     private static HikariDataSource configure(

@@ -1,6 +1,6 @@
 package io.github.flinkdirty.mysql.internal;
 
-import static io.github.flinkdirty.internal.jdbc.MysqlNames.quote;
+import static io.github.flinkdirty.jdbc.internal.MysqlNames.quote;
 
 import java.sql.Connection;
 import java.sql.SQLException;

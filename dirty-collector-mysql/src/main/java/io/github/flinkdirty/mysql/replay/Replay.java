@@ -1,144 +1,63 @@
 package io.github.flinkdirty.mysql.replay;
 
-import static org.apache.flink.util.Preconditions.checkArgument;
-
 import io.github.flinkdirty.config.DirtyConfig;
-import io.github.flinkdirty.config.DirtyOptions;
 import io.github.flinkdirty.entry.RawRecord;
-import io.github.flinkdirty.mysql.internal.MysqlOptions;
-import io.github.flinkdirty.mysql.internal.read.EntryFilter;
 import java.io.IOException;
 import java.time.Instant;
-import java.util.function.Consumer;
-import org.apache.flink.api.common.RuntimeExecutionMode;
-import org.apache.flink.api.common.eventtime.WatermarkStrategy;
-import org.apache.flink.api.common.typeinfo.Types;
-import org.apache.flink.configuration.ExecutionOptions;
-import org.apache.flink.configuration.IllegalConfigurationException;
 import org.apache.flink.streaming.api.datastream.DataStream;
-import org.apache.flink.streaming.api.environment.CheckpointConfig;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
-/**
- * The open entries of one job, as a bounded stream of their original payloads. Immutable.
- *
- * <p>An entry is marked replayed once a checkpoint that covers it has completed, so a replay that
- * is killed loses none: the next one sends the unmarked entries again. Cut, masked and withheld
- * payloads are left out, and stay open.
- *
- * <p>A record that fails again stays the same open entry, of the same job, with its new error. For
- * that the job must collect into the same table, and must hand back the record's position as it got
- * it, which begins with a tag that names the entry. Guards do so for a {@link RawRecord} and for
- * any {@link io.github.flinkdirty.entry.Traceable} that passes its position on. A record that has
- * lost its position becomes a new entry of the replaying job.
- */
+/** The earlier name of {@link io.github.flinkdirty.replay.Replay}, which does all the work. */
 public final class Replay {
 
-    private final DirtyConfig config;
-    private final EntryFilter filter;
+    private final io.github.flinkdirty.replay.Replay replay;
 
-    private Replay(DirtyConfig config, EntryFilter filter) {
-        this.config = config;
-        this.filter = filter;
+    private Replay(io.github.flinkdirty.replay.Replay replay) {
+        this.replay = replay;
     }
 
-    /**
-     * Selects the open entries of a job. It connects to nothing yet.
-     *
-     * @param config the options of the MySQL collector that stored them
-     * @param job the job's id, or its name for all jobs of that name
-     * @throws IllegalConfigurationException if the options are not those of a MySQL collector
-     */
+    /** See {@link io.github.flinkdirty.replay.Replay#of}. */
     public static Replay of(DirtyConfig config, String job) {
-        checkArgument(!job.isBlank(), "A replay needs the id or the name of a job.");
-        if (!config.get(DirtyOptions.OUTPUT_TYPE).equals("mysql")) {
-            throw new IllegalConfigurationException(
-                    "A replay reads the MySQL collector's tables. Set %s to mysql, and %s.",
-                    DirtyOptions.OUTPUT_TYPE.key(), DirtyOptions.JDBC_URL.key());
-        }
-        MysqlOptions unused = new MysqlOptions(config);
-        EntryFilter filter = new EntryFilter();
-        filter.job = job.strip();
-        filter.status = "open";
-        return new Replay(config, filter);
+        return new Replay(io.github.flinkdirty.replay.Replay.of(config, job));
     }
 
-    /** Only the entries of the operator with this name. */
+    /** See {@link io.github.flinkdirty.replay.Replay#withOperator}. */
     public Replay withOperator(String name) {
-        return with(next -> next.operator = name);
+        return new Replay(replay.withOperator(name));
     }
 
-    /** Only the entries of this stage, such as {@code parse} or {@code sink}. */
+    /** See {@link io.github.flinkdirty.replay.Replay#withStage}. */
     public Replay withStage(String stage) {
-        return with(next -> next.stage = stage);
+        return new Replay(replay.withStage(stage));
     }
 
-    /** Only the entries that blame this field. */
+    /** See {@link io.github.flinkdirty.replay.Replay#withField}. */
     public Replay withField(String field) {
-        return with(next -> next.field = field);
+        return new Replay(replay.withField(field));
     }
 
-    /** Only this cause: a class name, with or without its package, or a trace's fingerprint. */
+    /** See {@link io.github.flinkdirty.replay.Replay#withCause}. */
     public Replay withCause(String cause) {
-        return with(next -> next.cause = cause);
+        return new Replay(replay.withCause(cause));
     }
 
-    /** Only the entries collected at this time or later. */
+    /** See {@link io.github.flinkdirty.replay.Replay#since}. */
     public Replay since(Instant time) {
-        return with(next -> next.since = time);
+        return new Replay(replay.since(time));
     }
 
-    /** Only the entries collected before this time. */
+    /** See {@link io.github.flinkdirty.replay.Replay#until}. */
     public Replay until(Instant time) {
-        return with(next -> next.until = time);
+        return new Replay(replay.until(time));
     }
 
-    /**
-     * Counts, from this JVM, what a replay would send and leave out now. It changes nothing.
-     *
-     * @throws IOException if the tables cannot be read, or do not know the job
-     */
+    /** See {@link io.github.flinkdirty.replay.Replay#preview}. */
     public ReplayPreview preview() throws IOException {
-        try (ReplayStore store = new ReplayStore(config, filter)) {
-            return store.preview();
-        }
+        return new ReplayPreview(replay.preview());
     }
 
-    /**
-     * Adds the source to a job whose checkpoints are already configured. It has parallelism 1,
-     * keeps the order of each subtask that collected, and ends at the first completed checkpoint
-     * after its last record. A record that was null has a null value.
-     *
-     * @param name the name and uid of the source
-     * @throws IllegalConfigurationException if a checkpoint would not show a record to be written
-     */
+    /** See {@link io.github.flinkdirty.replay.Replay#read}. */
     public DataStream<RawRecord> read(StreamExecutionEnvironment env, String name) {
-        CheckpointConfig checkpoints = env.getCheckpointConfig();
-        if (!checkpoints.isCheckpointingEnabled()
-                || env.getConfiguration().get(ExecutionOptions.RUNTIME_MODE)
-                        != RuntimeExecutionMode.STREAMING) {
-            throw new IllegalConfigurationException(
-                    "A replay marks its entries at checkpoints. Set"
-                        + " execution.checkpointing.interval, and leave execution.runtime-mode at"
-                        + " STREAMING.");
-        } else if (checkpoints.isUnalignedCheckpointsEnabled()) {
-            throw new IllegalConfigurationException(
-                    "A replay needs aligned checkpoints: an unaligned one completes while its"
-                            + " records are still on their way. Turn"
-                            + " execution.checkpointing.unaligned.enabled off.");
-        }
-        return env.fromSource(
-                        new ReplaySource(config, filter),
-                        WatermarkStrategy.noWatermarks(),
-                        name,
-                        Types.POJO(RawRecord.class))
-                .forceNonParallel()
-                .uid(name);
-    }
-
-    private Replay with(Consumer<EntryFilter> change) {
-        EntryFilter next = filter.copy();
-        change.accept(next);
-        return new Replay(config, next);
+        return replay.read(env, name);
     }
 }

@@ -1,66 +1,44 @@
 package io.github.flinkdirty.mysql.replay;
 
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
-/** What a {@link Replay} would send and leave out, when it was asked. */
+/** The earlier name of {@link io.github.flinkdirty.replay.ReplayPreview}. */
 public final class ReplayPreview {
 
-    private final long replayable;
-    private final long json;
-    private final long cut;
-    private final long masked;
-    private final @Nullable String firstPosition;
+    private final io.github.flinkdirty.replay.ReplayPreview preview;
 
-    ReplayPreview(
-            long replayable, long json, long cut, long masked, @Nullable String firstPosition) {
-        this.replayable = replayable;
-        this.json = json;
-        this.cut = cut;
-        this.masked = masked;
-        this.firstPosition = firstPosition;
+    ReplayPreview(io.github.flinkdirty.replay.ReplayPreview preview) {
+        this.preview = preview;
     }
 
-    /** How many entries it would send. */
+    /** See {@link io.github.flinkdirty.replay.ReplayPreview#getReplayableCount}. */
     public long getReplayableCount() {
-        return replayable;
+        return preview.getReplayableCount();
     }
 
-    /**
-     * How many of those hold an object as JSON, and not what the source had read: the record was no
-     * {@code Traceable} at the step that failed. The job's own parser may not take them.
-     */
+    /** See {@link io.github.flinkdirty.replay.ReplayPreview#getJsonCount}. */
     public long getJsonCount() {
-        return json;
+        return preview.getJsonCount();
     }
 
-    /** How many it would leave out because only the beginning of the payload was stored. */
+    /** See {@link io.github.flinkdirty.replay.ReplayPreview#getCutCount}. */
     public long getCutCount() {
-        return cut;
+        return preview.getCutCount();
     }
 
-    /** How many it would leave out because the payload is masked or withheld. */
+    /** See {@link io.github.flinkdirty.replay.ReplayPreview#getMaskedCount}. */
     public long getMaskedCount() {
-        return masked;
+        return preview.getMaskedCount();
     }
 
-    /** The first position among the job's entries, open or not, which tells what it was reading. */
+    /** See {@link io.github.flinkdirty.replay.ReplayPreview#getFirstPosition}. */
     public Optional<String> getFirstPosition() {
-        return Optional.ofNullable(firstPosition);
+        return preview.getFirstPosition();
     }
 
     /** The counts. */
     @Override
     public String toString() {
-        return replayable
-                + " to replay"
-                + (json > 0
-                        ? " (" + json + " of them objects as JSON, not the source's input)"
-                        : "")
-                + "; left out: "
-                + cut
-                + " cut, "
-                + masked
-                + " masked";
+        return preview.toString();
     }
 }

@@ -1,4 +1,4 @@
-/** Feeds stored dirty records into a repaired job. */
+/** The earlier names of the replay, which now lives in core and reads any store. */
 @NullMarked
 package io.github.flinkdirty.mysql.replay;
 

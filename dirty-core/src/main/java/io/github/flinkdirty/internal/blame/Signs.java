@@ -1,6 +1,5 @@
 package io.github.flinkdirty.internal.blame;
 
-import io.github.flinkdirty.internal.jdbc.SqlErrors;
 import io.github.flinkdirty.internal.text.Causes;
 import java.io.IOException;
 import java.sql.SQLException;

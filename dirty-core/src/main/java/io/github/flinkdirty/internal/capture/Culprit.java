@@ -1,7 +1,7 @@
 package io.github.flinkdirty.internal.capture;
 
 import io.github.flinkdirty.failure.BadRecordException;
-import io.github.flinkdirty.internal.jdbc.SqlErrors;
+import io.github.flinkdirty.internal.blame.SqlErrors;
 import io.github.flinkdirty.internal.text.Causes;
 import java.sql.SQLException;
 import java.util.Optional;

@@ -2,8 +2,8 @@ package io.github.flinkdirty.examples.csv;
 
 import io.github.flinkdirty.entry.RawRecord;
 import io.github.flinkdirty.guard.DirtyData;
-import io.github.flinkdirty.internal.jdbc.MysqlNames;
 import io.github.flinkdirty.jdbc.IsolatingJdbcSink;
+import io.github.flinkdirty.jdbc.internal.MysqlNames;
 import io.github.flinkdirty.sink.BatchWriter;
 import io.github.flinkdirty.sink.IsolatingSink;
 import java.time.Duration;

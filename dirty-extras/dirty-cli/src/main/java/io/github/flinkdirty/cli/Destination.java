@@ -8,7 +8,6 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.sql.SQLException;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -17,7 +16,7 @@ import picocli.CommandLine.Option;
 final class Destination {
 
     interface Content {
-        void writeTo(OutputStream out) throws SQLException, IOException;
+        void writeTo(OutputStream out) throws IOException;
     }
 
     @Option(
@@ -30,7 +29,7 @@ final class Destination {
         return file != null && file.toString().toLowerCase(Locale.ROOT).endsWith(extension);
     }
 
-    void write(Terminal terminal, Content content) throws SQLException, IOException {
+    void write(Terminal terminal, Content content) throws IOException {
         if (file == null || file.toString().equals("-")) {
             content.writeTo(terminal.out);
             return;
@@ -48,7 +47,7 @@ final class Destination {
     }
 
     /** A temporary file is its owner's alone, which suits a file of other people's records. */
-    private static void replace(Path target, Content content) throws SQLException, IOException {
+    private static void replace(Path target, Content content) throws IOException {
         Path partial =
                 Files.createTempFile(requireNonNull(target.getParent()), ".dirty-cli", ".part");
         partial.toFile().deleteOnExit();
@@ -60,7 +59,7 @@ final class Destination {
         }
     }
 
-    private static void writeTo(Path path, Content content) throws SQLException, IOException {
+    private static void writeTo(Path path, Content content) throws IOException {
         try (OutputStream out = Files.newOutputStream(path)) {
             content.writeTo(out);
         }

@@ -2,9 +2,9 @@ package io.github.flinkdirty.cli;
 
 import io.github.flinkdirty.cli.internal.output.Json;
 import io.github.flinkdirty.cli.internal.output.Words;
-import io.github.flinkdirty.cli.internal.store.Store;
+import io.github.flinkdirty.store.EntryStore;
+import io.github.flinkdirty.store.EntryStore.Detail;
 import java.io.IOException;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -42,11 +42,13 @@ final class DiscardCommand extends StoreCommand {
     }
 
     @Override
-    void run(Store store, String tableName, Terminal terminal) throws SQLException, IOException {
-        long count =
-                store.cleanup()
-                        .discard(filters.toFilter(), ids, dryRun, terminal::progress)
-                        .entries;
+    void run(EntryStore store, Terminal terminal) throws IOException {
+        for (String id : ids) {
+            if (store.find(id, Detail.OUTLINE).isEmpty()) {
+                throw new IOException("There is no entry " + id + ". Nothing was discarded.");
+            }
+        }
+        long count = store.discard(filters.toFilter(), ids, dryRun, terminal::progress);
         if (json) {
             Json.write(new TreeMap<>(Map.of("discarded", count, "dryRun", dryRun)), terminal.out);
         } else {

@@ -2,10 +2,13 @@ package io.github.flinkdirty.cli;
 
 import io.github.flinkdirty.cli.internal.output.ExportWriter;
 import io.github.flinkdirty.cli.internal.output.Words;
-import io.github.flinkdirty.cli.internal.store.Detail;
-import io.github.flinkdirty.cli.internal.store.Store;
+import io.github.flinkdirty.store.EntryStore;
+import io.github.flinkdirty.store.EntryStore.Cursor;
+import io.github.flinkdirty.store.EntryStore.Detail;
+import io.github.flinkdirty.store.StoredEntry;
 import java.io.IOException;
-import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -45,7 +48,7 @@ final class ExportCommand extends StoreCommand {
     }
 
     @Override
-    void run(Store store, String tableName, Terminal terminal) throws SQLException, IOException {
+    void run(EntryStore store, Terminal terminal) throws IOException {
         Detail detail = traces ? Detail.EVERYTHING : Detail.PAYLOAD;
         boolean csv =
                 format == null ? !json && destination.hasExtension(".csv") : format == Format.CSV;
@@ -56,13 +59,15 @@ final class ExportCommand extends StoreCommand {
                             csv
                                     ? ExportWriter.csv(out, detail)
                                     : ExportWriter.jsonLines(out, detail);
-                    store.export(
-                            filters.toFilter(),
-                            detail,
-                            entry -> {
-                                writer.accept(entry);
+                    try (Cursor cursor = store.scan(filters.toFilter(), detail, null)) {
+                        Optional<List<StoredEntry>> page;
+                        while ((page = cursor.nextPage()).isPresent()) {
+                            for (StoredEntry entry : page.get()) {
+                                writer.write(entry);
                                 terminal.progress(++exported);
-                            });
+                            }
+                        }
+                    }
                     writer.flush();
                 });
         terminal.say("Exported " + Words.entries(exported) + ".");

@@ -1,9 +1,9 @@
 package io.github.flinkdirty.cli;
 
 import io.github.flinkdirty.cli.internal.output.Words;
-import io.github.flinkdirty.mysql.internal.read.EntryFilter;
+import io.github.flinkdirty.store.EntryFilter;
+import io.github.flinkdirty.store.StoredEntry.Status;
 import java.time.Instant;
-import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -11,12 +11,6 @@ import picocli.CommandLine.Option;
 
 /** The options that select entries. An entry must meet all that are given. */
 final class Filters {
-
-    enum Status {
-        OPEN,
-        REPLAYED,
-        DISCARDED
-    }
 
     @Option(
             names = "--job",
@@ -61,16 +55,15 @@ final class Filters {
     private @Nullable Instant until;
 
     EntryFilter toFilter() {
-        EntryFilter filter = new EntryFilter();
-        filter.job = job;
-        filter.operator = operator;
-        filter.stage = stage;
-        filter.field = field;
-        filter.cause = cause;
-        filter.status = status == null ? null : status.name().toLowerCase(Locale.ROOT);
-        filter.since = since;
-        filter.until = until;
-        return filter;
+        return EntryFilter.ALL
+                .withJob(job)
+                .withOperator(operator)
+                .withStage(stage)
+                .withField(field)
+                .withCause(cause)
+                .withStatus(status)
+                .since(since)
+                .until(until);
     }
 
     /** Such as {@code job orders, stage sink}; empty if none is set. */
@@ -87,9 +80,9 @@ final class Filters {
         add.accept("stage", stage);
         add.accept("field", field);
         add.accept("cause", cause);
-        add.accept("status", toFilter().status);
-        add.accept("since", since == null ? null : Words.time(since.toEpochMilli()));
-        add.accept("until", until == null ? null : Words.time(until.toEpochMilli()));
+        add.accept("status", status == null ? null : Words.lower(status));
+        add.accept("since", since == null ? null : Words.time(since));
+        add.accept("until", until == null ? null : Words.time(until));
         return given.toString();
     }
 }

@@ -3,11 +3,10 @@ package io.github.flinkdirty.cli;
 import io.github.flinkdirty.cli.internal.output.Documents;
 import io.github.flinkdirty.cli.internal.output.EntryText;
 import io.github.flinkdirty.cli.internal.output.Json;
-import io.github.flinkdirty.cli.internal.store.Detail;
-import io.github.flinkdirty.cli.internal.store.Entry;
-import io.github.flinkdirty.cli.internal.store.Store;
+import io.github.flinkdirty.store.EntryStore;
+import io.github.flinkdirty.store.EntryStore.Detail;
+import io.github.flinkdirty.store.StoredEntry;
 import java.io.IOException;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
@@ -31,9 +30,9 @@ final class ListCommand extends StoreCommand {
     }
 
     @Override
-    void run(Store store, String tableName, Terminal terminal) throws SQLException, IOException {
-        List<Entry> found = store.newest(filters.toFilter(), limit + 1);
-        List<Entry> shown = found.subList(0, Math.min(limit, found.size()));
+    void run(EntryStore store, Terminal terminal) throws IOException {
+        List<StoredEntry> found = store.newest(filters.toFilter(), limit + 1);
+        List<StoredEntry> shown = found.subList(0, Math.min(limit, found.size()));
         if (json) {
             Json.write(
                     shown.stream()

@@ -2,11 +2,9 @@ package io.github.flinkdirty.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.github.flinkdirty.internal.text.Causes;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
-import java.sql.SQLException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -37,7 +35,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         })
 public final class Main {
 
-    @Mixin final Database database = new Database();
+    @Mixin final Location location = new Location();
 
     @Option(
             names = {"-h", "--help"},
@@ -122,13 +120,8 @@ public final class Main {
         if (error instanceof IllegalArgumentException) {
             terminal.say(String.valueOf(error.getMessage()));
             return ExitCode.USAGE;
-        } else if (error instanceof SQLException || error instanceof IOException) {
-            Throwable root = Causes.root(error);
-            terminal.say(
-                    String.valueOf(error.getMessage()).lines().findFirst().orElse("")
-                            + (root instanceof IOException && error instanceof SQLException
-                                    ? " (" + root + ")"
-                                    : ""));
+        } else if (error instanceof IOException) {
+            terminal.say(String.valueOf(error.getMessage()).lines().findFirst().orElse(""));
             return ExitCode.SOFTWARE;
         }
         throw error;

@@ -2,11 +2,9 @@ package io.github.flinkdirty.cli;
 
 import io.github.flinkdirty.cli.internal.output.Json;
 import io.github.flinkdirty.cli.internal.output.Words;
-import io.github.flinkdirty.cli.internal.store.Cleanup;
-import io.github.flinkdirty.cli.internal.store.Store;
-import io.github.flinkdirty.mysql.internal.read.EntryFilter;
+import io.github.flinkdirty.store.EntryFilter;
+import io.github.flinkdirty.store.EntryStore;
 import java.io.IOException;
-import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Map;
 import java.util.TreeMap;
@@ -52,31 +50,29 @@ final class PurgeCommand extends StoreCommand {
     }
 
     @Override
-    void run(Store store, String tableName, Terminal terminal) throws SQLException, IOException {
+    void run(EntryStore store, Terminal terminal) throws IOException {
         EntryFilter filter = filters.toFilter();
-        Instant until =
-                filter.until != null && filter.until.isBefore(before) ? filter.until : before;
-        filter.until = until;
-        Cleanup.Outcome outcome = store.cleanup().purge(filter, dryRun, terminal::progress);
+        Instant until = filter.getUntil().filter(before::isAfter).orElse(before);
+        EntryStore.Purged purged = store.purge(filter.until(until), dryRun, terminal::progress);
         if (json) {
             Json.write(
                     new TreeMap<>(
                             Map.of(
                                     "before",
-                                    Words.iso(until.toEpochMilli()),
+                                    Words.iso(until),
                                     "deleted",
-                                    outcome.entries,
+                                    purged.getCount(),
                                     "open",
-                                    outcome.open,
+                                    purged.getOpenCount(),
                                     "dryRun",
                                     dryRun)),
                     terminal.out);
         } else {
             terminal.print(
                     (dryRun ? "Would delete " : "Deleted ")
-                            + Words.entries(outcome.entries)
-                            + (" from before " + Words.time(until.toEpochMilli()) + " UTC, ")
-                            + (outcome.open + " of them open.\n"));
+                            + Words.entries(purged.getCount())
+                            + (" from before " + Words.time(until) + " UTC, ")
+                            + (purged.getOpenCount() + " of them open.\n"));
         }
     }
 }

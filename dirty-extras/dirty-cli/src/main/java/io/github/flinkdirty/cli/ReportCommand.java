@@ -3,10 +3,9 @@ package io.github.flinkdirty.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.flinkdirty.cli.internal.output.HtmlReport;
-import io.github.flinkdirty.cli.internal.store.Store;
-import io.github.flinkdirty.cli.internal.summary.Summary;
+import io.github.flinkdirty.store.EntryStore;
+import io.github.flinkdirty.store.Summary;
 import java.io.IOException;
-import java.sql.SQLException;
 import java.time.Instant;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -21,9 +20,9 @@ final class ReportCommand extends StoreCommand {
     @Mixin private Destination destination = new Destination();
 
     @Override
-    void run(Store store, String tableName, Terminal terminal) throws SQLException, IOException {
+    void run(EntryStore store, Terminal terminal) throws IOException {
         String scope =
-                filters.describe().isEmpty() ? tableName : tableName + ", " + filters.describe();
+                store.getName() + (filters.describe().isEmpty() ? "" : ", " + filters.describe());
         Summary summary = store.summarize(filters.toFilter(), TIMELINE_STEPS);
         String page = HtmlReport.render(summary, store, scope, Instant.now());
         destination.write(terminal, out -> out.write(page.getBytes(UTF_8)));

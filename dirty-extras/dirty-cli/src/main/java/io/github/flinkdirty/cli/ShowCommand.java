@@ -5,11 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.github.flinkdirty.cli.internal.output.Documents;
 import io.github.flinkdirty.cli.internal.output.EntryText;
 import io.github.flinkdirty.cli.internal.output.Json;
-import io.github.flinkdirty.cli.internal.store.Detail;
-import io.github.flinkdirty.cli.internal.store.Entry;
-import io.github.flinkdirty.cli.internal.store.Store;
+import io.github.flinkdirty.entry.PayloadKind;
+import io.github.flinkdirty.store.EntryStore;
+import io.github.flinkdirty.store.EntryStore.Detail;
+import io.github.flinkdirty.store.StoredEntry;
 import java.io.IOException;
-import java.sql.SQLException;
 import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -41,11 +41,13 @@ final class ShowCommand extends StoreCommand {
     }
 
     @Override
-    void run(Store store, String tableName, Terminal terminal) throws SQLException, IOException {
-        Entry entry =
+    void run(EntryStore store, Terminal terminal) throws IOException {
+        StoredEntry entry =
                 store.find(id.strip(), Detail.EVERYTHING)
                         .orElseThrow(
-                                () -> new SQLException(tableName + " has no entry " + id + "."));
+                                () ->
+                                        new IOException(
+                                                store.getName() + " has no entry " + id + "."));
         if (raw) {
             writeRaw(entry, terminal);
         } else if (json) {
@@ -57,24 +59,25 @@ final class ShowCommand extends StoreCommand {
         }
     }
 
-    private static void writeRaw(Entry entry, Terminal terminal) throws IOException {
-        if (entry.payloadKind.equals("withheld")) {
-            throw new IOException("Masking has withheld the payload of " + entry.id + ".");
-        } else if (terminal.isInteractive
-                && CONTROL.matcher(new String(entry.payload, UTF_8)).find()) {
+    private static void writeRaw(StoredEntry entry, Terminal terminal) throws IOException {
+        PayloadKind kind = entry.getEntry().getPayloadKind();
+        byte[] payload = entry.getEntry().getPayload();
+        if (kind == PayloadKind.WITHHELD) {
+            throw new IOException("Masking has withheld the payload of " + entry.getId() + ".");
+        } else if (terminal.isInteractive && CONTROL.matcher(new String(payload, UTF_8)).find()) {
             throw new IllegalArgumentException(
                     "The payload has bytes that a terminal would obey. Redirect --raw to a file or"
                             + " a pipe.");
         }
-        terminal.out.write(entry.payload);
+        terminal.out.write(payload);
         if (entry.isCut()) {
             terminal.say(
                     "These are the first "
-                            + entry.storedSize
+                            + entry.getStoredSize()
                             + " of "
-                            + entry.payloadSize
+                            + entry.getEntry().getPayloadSize()
                             + " bytes.");
-        } else if (entry.payloadKind.equals("masked")) {
+        } else if (kind == PayloadKind.MASKED) {
             terminal.say("Masking has changed this payload.");
         }
     }

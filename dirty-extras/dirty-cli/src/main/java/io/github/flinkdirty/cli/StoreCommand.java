@@ -1,15 +1,12 @@
 package io.github.flinkdirty.cli;
 
-import io.github.flinkdirty.cli.internal.store.Store;
-import io.github.flinkdirty.mysql.internal.Tables;
+import io.github.flinkdirty.store.EntryStore;
 import java.io.IOException;
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.ParentCommand;
 
-/** A command that works on one open table. */
+/** A command that works on one open store. */
 abstract class StoreCommand implements Callable<Integer> {
 
     private static final int MAX_LIMIT = 1000;
@@ -19,14 +16,10 @@ abstract class StoreCommand implements Callable<Integer> {
     private Main main;
 
     @Override
-    public final Integer call() throws SQLException, IOException {
+    public final Integer call() throws IOException {
         checkOptions();
-        try (Connection connection = main.database.connect(main.terminal)) {
-            Tables tables = main.database.tables(connection);
-            run(
-                    Store.open(connection, tables, () -> main.database.connect(main.terminal)),
-                    tables.database() + "." + tables.name(),
-                    main.terminal);
+        try (EntryStore store = main.location.open(main.terminal)) {
+            run(store, main.terminal);
         }
         return ExitCode.OK;
     }
@@ -34,8 +27,7 @@ abstract class StoreCommand implements Callable<Integer> {
     /** Throws an {@link IllegalArgumentException} for a wrong call, before any connection. */
     void checkOptions() {}
 
-    abstract void run(Store store, String tableName, Terminal terminal)
-            throws SQLException, IOException;
+    abstract void run(EntryStore store, Terminal terminal) throws IOException;
 
     static void checkLimit(int limit) {
         if (limit < 1 || limit > MAX_LIMIT) {

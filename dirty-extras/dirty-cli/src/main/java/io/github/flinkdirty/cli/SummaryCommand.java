@@ -3,10 +3,9 @@ package io.github.flinkdirty.cli;
 import io.github.flinkdirty.cli.internal.output.Documents;
 import io.github.flinkdirty.cli.internal.output.Json;
 import io.github.flinkdirty.cli.internal.output.SummaryText;
-import io.github.flinkdirty.cli.internal.store.Store;
-import io.github.flinkdirty.cli.internal.summary.Summary;
+import io.github.flinkdirty.store.EntryStore;
+import io.github.flinkdirty.store.Summary;
 import java.io.IOException;
-import java.sql.SQLException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -30,7 +29,7 @@ final class SummaryCommand extends StoreCommand {
     }
 
     @Override
-    void run(Store store, String tableName, Terminal terminal) throws SQLException, IOException {
+    void run(EntryStore store, Terminal terminal) throws IOException {
         Summary summary = store.summarize(filters.toFilter(), TIMELINE_STEPS);
         if (json) {
             Json.write(Documents.of(summary, store, limit), terminal.out);

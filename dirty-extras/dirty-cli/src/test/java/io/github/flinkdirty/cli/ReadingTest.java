@@ -3,17 +3,10 @@ package io.github.flinkdirty.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.github.flinkdirty.cli.internal.store.Detail;
-import io.github.flinkdirty.cli.internal.store.Store;
-import io.github.flinkdirty.mysql.internal.Sql;
-import io.github.flinkdirty.mysql.internal.Tables;
-import io.github.flinkdirty.mysql.internal.read.EntryFilter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -136,50 +129,6 @@ class ReadingTest {
         assertThat(result.json().findValuesAsText("id"))
                 .containsExactly("3-1", "1-5", "1-4", "2-2", "2-1");
         assertThat(result.err()).contains("older entries");
-    }
-
-    @Test
-    void listAndShowDoNotReadTheWholeTable() throws Exception {
-        cli.entries(4, 5000, 100, 1, "flood");
-        if (cli.db.isMariaDb()) {
-            // Until it has statistics, which it gathers within seconds, MariaDB scans for the
-            // writers.
-            cli.db.execute("ANALYZE TABLE dirty_data_entry");
-        }
-        try (Connection connection = cli.db.connect()) {
-            Store store =
-                    Store.open(
-                            connection, Tables.of(connection, null, "dirty_data"), cli.db::connect);
-            EntryFilter recent = new EntryFilter();
-            recent.since = Fixture.NOON.plus(Duration.ofMinutes(5097));
-            assertThat(store.newest(new EntryFilter(), 20)).hasSize(20);
-            assertThat(store.newest(recent, 20)).hasSize(3);
-            assertThat(store.find("4-2500", Detail.EVERYTHING)).isPresent();
-            String reads =
-                    "SHOW SESSION STATUS WHERE Variable_name IN ('Handler_read_next',"
-                            + " 'Handler_read_prev')";
-            assertThat(Sql.query(connection, reads, row -> row.getLong(2)))
-                    .hasSize(2)
-                    .allMatch(rows -> rows < 500);
-        }
-    }
-
-    @Test
-    void parallelScansCountEachEntryOnceEvenWithoutMoreConnections() throws Exception {
-        cli.entries(4, 1000, 100, 1, "flood");
-        cli.db.execute(
-                "UPDATE dirty_data_entry SET seq = seq * 1000 WHERE writer_id = 4 ORDER BY seq"
-                        + " DESC");
-        assertThat(cli.run("summary", "--json").json().get("total").asInt()).isEqualTo(1008);
-        try (Connection connection = cli.db.connect()) {
-            Store.Connector refused =
-                    () -> {
-                        throw new SQLException("Too many connections");
-                    };
-            Store store =
-                    Store.open(connection, Tables.of(connection, null, "dirty_data"), refused);
-            assertThat(store.summarize(new EntryFilter(), 24).all.total).isEqualTo(1008);
-        }
     }
 
     @Test

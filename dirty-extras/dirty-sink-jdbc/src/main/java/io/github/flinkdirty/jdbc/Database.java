@@ -1,7 +1,7 @@
 package io.github.flinkdirty.jdbc;
 
-import io.github.flinkdirty.internal.jdbc.DriverDefaults;
-import io.github.flinkdirty.internal.jdbc.SqlErrors;
+import io.github.flinkdirty.jdbc.internal.DriverDefaults;
+import io.github.flinkdirty.jdbc.internal.Failures;
 import io.github.flinkdirty.text.Secrets;
 import java.io.Serializable;
 import java.sql.Connection;
@@ -55,7 +55,7 @@ final class Database implements Serializable {
         try {
             return driver(userCode).connect(url, properties);
         } catch (SQLException e) {
-            throw SqlErrors.withoutPasswords(e, url);
+            throw Failures.withoutPasswords(e, url);
         }
     }
 

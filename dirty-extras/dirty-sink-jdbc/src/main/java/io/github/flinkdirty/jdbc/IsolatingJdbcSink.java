@@ -5,7 +5,7 @@ import static org.apache.flink.util.Preconditions.checkArgument;
 import io.github.flinkdirty.config.DirtyOptions;
 import io.github.flinkdirty.failure.ErrorClassifier;
 import io.github.flinkdirty.guard.DirtyData;
-import io.github.flinkdirty.internal.jdbc.JdbcDrivers;
+import io.github.flinkdirty.jdbc.internal.JdbcDrivers;
 import io.github.flinkdirty.sink.BatchWriter;
 import io.github.flinkdirty.sink.IsolatingSink;
 import java.io.IOException;

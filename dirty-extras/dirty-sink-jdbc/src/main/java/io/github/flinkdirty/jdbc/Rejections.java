@@ -2,7 +2,7 @@ package io.github.flinkdirty.jdbc;
 
 import io.github.flinkdirty.failure.BadRecordException;
 import io.github.flinkdirty.failure.ErrorClassifier;
-import io.github.flinkdirty.internal.jdbc.SqlErrors;
+import io.github.flinkdirty.internal.blame.SqlErrors;
 import io.github.flinkdirty.sink.RejectedBatchException;
 import java.sql.BatchUpdateException;
 import java.sql.SQLException;

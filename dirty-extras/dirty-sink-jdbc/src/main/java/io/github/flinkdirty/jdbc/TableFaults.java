@@ -1,6 +1,6 @@
 package io.github.flinkdirty.jdbc;
 
-import io.github.flinkdirty.internal.jdbc.SqlErrors;
+import io.github.flinkdirty.internal.blame.SqlErrors;
 import java.math.BigInteger;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;

@@ -26,7 +26,7 @@ class ArchitectureTest {
 
     @Test
     void packagesHaveNoCycles() {
-        assertThat(PRODUCT.containPackage("io.github.flinkdirty.cli.internal.store")).isTrue();
+        assertThat(PRODUCT.containPackage("io.github.flinkdirty.cli.internal.output")).isTrue();
         // From one level up, so that the root package is a slice too.
         slices().matching("io.github.(**)").should().beFreeOfCycles().check(PRODUCT);
     }

@@ -1,4 +1,4 @@
-/** Chooses stored entries, for the command line and for replay. Free of Flink classes. Not API. */
+/** The reading side of the tables, as an EntryStore. It runs without Flink. Not API. */
 @NullMarked
 package io.github.flinkdirty.mysql.internal.read;
 

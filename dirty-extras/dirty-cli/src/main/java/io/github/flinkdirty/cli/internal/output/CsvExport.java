@@ -2,13 +2,15 @@ package io.github.flinkdirty.cli.internal.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.github.flinkdirty.cli.internal.store.Detail;
-import io.github.flinkdirty.cli.internal.store.Entry;
+import io.github.flinkdirty.entry.DirtyDataEntry;
+import io.github.flinkdirty.store.EntryStore.Detail;
+import io.github.flinkdirty.store.StoredEntry;
 import io.github.flinkdirty.text.Texts;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVPrinter;
@@ -28,13 +30,15 @@ final class CsvExport implements ExportWriter {
                 new CSVPrinter(
                         new BufferedWriter(new OutputStreamWriter(out, UTF_8)), CSVFormat.RFC4180);
         this.detail = detail;
-        csv.printRecord(Documents.of(new Entry(), detail).keySet());
+        StoredEntry blank = StoredEntry.builder("", DirtyDataEntry.builder().build()).build();
+        csv.printRecord(Documents.of(blank, detail).keySet());
     }
 
     @Override
-    public void accept(Entry entry) throws IOException {
+    public void write(StoredEntry entry) throws IOException {
         for (Object value : Documents.of(entry, detail).values()) {
-            csv.print(value instanceof String ? inert((String) value) : value);
+            Object cell = value instanceof List ? Json.compact(value) : value;
+            csv.print(cell instanceof String ? inert((String) cell) : cell);
         }
         csv.println();
     }

@@ -1,23 +1,19 @@
 package io.github.flinkdirty.cli.internal.output;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.github.flinkdirty.cli.internal.store.Detail;
-import io.github.flinkdirty.cli.internal.store.Entry;
-import io.github.flinkdirty.cli.internal.store.Store;
-import io.github.flinkdirty.cli.internal.summary.Failure;
-import io.github.flinkdirty.cli.internal.summary.Stop;
-import io.github.flinkdirty.cli.internal.summary.Summary;
-import io.github.flinkdirty.cli.internal.summary.Tally;
-import io.github.flinkdirty.mysql.internal.read.Condition;
-import java.sql.SQLException;
+import io.github.flinkdirty.entry.EntryJson;
+import io.github.flinkdirty.store.EntryStore;
+import io.github.flinkdirty.store.EntryStore.Detail;
+import io.github.flinkdirty.store.StoredEntry;
+import io.github.flinkdirty.store.StoredEntry.Status;
+import io.github.flinkdirty.store.Summary;
+import io.github.flinkdirty.store.Summary.Stop;
+import io.github.flinkdirty.store.Tally;
+import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The fields that scripts get, in JSON and as CSV columns. Their names are a public interface. */
@@ -25,83 +21,85 @@ public final class Documents {
 
     private static final int PREVIEW_BYTES = 200;
 
+    /** In the order of CSV's columns, so a new one goes last. */
+    private static final List<String> OUTLINE =
+            List.of(
+                    "id time jobId jobName operator subtask stage position field cause fingerprint message status failedReplays fatal payloadKind payloadSize cut"
+                            .split(" "));
+
+    private static final List<String> PAYLOAD = List.of("payloadEncoding", "payload");
+    private static final List<String> ENVELOPE =
+            List.of("keyEncoding", "key", "headers", "timestamp", "envelopeCut");
+
     private Documents() {}
 
-    public static Map<String, @Nullable Object> of(Entry entry, Detail detail) {
-        Map<String, @Nullable Object> fields = new LinkedHashMap<>(32);
-        fields.put("id", entry.id);
-        fields.put("time", Words.iso(entry.createdMillis));
-        fields.put("jobId", entry.jobId);
-        fields.put("jobName", entry.jobName);
-        fields.put("operator", entry.operator);
-        fields.put("subtask", entry.subtask);
-        fields.put("stage", entry.stage);
-        fields.put("position", entry.position);
-        fields.put("field", entry.field);
-        fields.put("cause", entry.cause);
-        fields.put("fingerprint", entry.fingerprint);
-        fields.put("message", entry.message);
-        fields.put("status", entry.status);
-        fields.put("failedReplays", entry.failedReplays);
-        fields.put("fatal", entry.fatal);
-        fields.put("payloadKind", entry.payloadKind);
-        fields.put("payloadSize", entry.payloadSize);
-        fields.put("cut", entry.isCut());
+    public static Map<String, @Nullable Object> of(StoredEntry stored, Detail detail) {
+        Map<String, @Nullable Object> all = EntryJson.fieldsOf(stored.getEntry(), true);
+        all.put("id", stored.getId());
+        all.put("status", Words.status(stored));
+        all.put("failedReplays", stored.getFailedReplays());
+        all.put("cut", stored.isCut());
+        if (stored.getEntry().getSubtask() < 0) {
+            all.put("subtask", null);
+        }
+        if (stored.getFingerprint().isEmpty()) {
+            all.put("fingerprint", null);
+        }
+
+        Map<String, @Nullable Object> fields = new LinkedHashMap<>(64);
+        Consumer<String> take = name -> fields.put(name, all.get(name));
+        OUTLINE.forEach(take);
         if (detail == Detail.PREVIEW) {
-            fields.put("preview", entry.content(PREVIEW_BYTES));
+            fields.put("preview", Words.content(stored, PREVIEW_BYTES));
             return fields;
         }
-        String text = new String(entry.payload, UTF_8);
-        boolean isText = Arrays.equals(text.getBytes(UTF_8), entry.payload);
-        fields.put("payloadEncoding", isText ? "utf-8" : "base64");
-        fields.put("payload", isText ? text : Base64.getEncoder().encodeToString(entry.payload));
+        PAYLOAD.forEach(take);
         if (detail == Detail.EVERYTHING) {
-            fields.put("trace", entry.trace);
+            take.accept("trace");
         }
+        ENVELOPE.forEach(take);
         return fields;
     }
 
     /** With at most {@code limit} elements in each list. */
-    public static Map<String, @Nullable Object> of(Summary summary, Store store, int limit)
-            throws SQLException {
+    public static Map<String, @Nullable Object> of(Summary summary, EntryStore store, int limit)
+            throws IOException {
         List<Object> stops = new ArrayList<>();
-        for (Stop stop : summary.stops(limit)) {
-            Map<String, @Nullable Object> fields = job(stop.jobId, stop.jobName);
-            fields.put("reason", stop.reason);
-            fields.put("entry", stop.entry == null ? null : sample(store, stop.entry));
+        for (Stop stop : Rows.first(summary.getStops(), limit)) {
+            Map<String, @Nullable Object> fields = job(stop.getJobId(), stop.getJobName());
+            fields.put("reason", stop.getReason().orElse(null));
+            fields.put(
+                    "entry",
+                    stop.getEntryId().isEmpty() ? null : sample(store, stop.getEntryId().get()));
             stops.add(fields);
         }
         List<Object> jobs = new ArrayList<>();
-        for (Map.Entry<String, Tally> job : summary.jobs(limit)) {
-            jobs.add(
-                    counts(
-                            job(job.getKey(), summary.jobName(job.getKey())),
-                            "count",
-                            job.getValue()));
+        for (Tally job : Rows.first(summary.getJobs(), limit)) {
+            jobs.add(counts(job(job.getJobId(), job.getJobName()), "count", job));
         }
         List<Object> groups = new ArrayList<>();
-        List<Map.Entry<Failure, Tally>> failures = summary.failures(limit);
-        for (Map.Entry<Failure, Tally> row : failures) {
+        List<Tally> failures = Rows.first(summary.getFailures(), limit);
+        for (Tally row : failures) {
             Map<String, @Nullable Object> fields = new LinkedHashMap<>();
-            fields.put("operator", row.getKey().operator);
-            fields.put("stage", row.getKey().stage);
-            fields.put("field", row.getKey().field);
-            fields.put("cause", row.getKey().cause);
-            counts(fields, "count", row.getValue());
-            fields.put("latest", sample(store, row.getValue().samples().get(0)));
+            fields.put("operator", row.getOperatorName());
+            fields.put("stage", row.getStage());
+            fields.put("field", row.getFieldName());
+            fields.put("cause", row.getExceptionClass());
+            counts(fields, "count", row);
+            fields.put("latest", sample(store, row.getSampleIds().get(0)));
             groups.add(fields);
         }
 
         Map<String, @Nullable Object> document =
-                counts(new LinkedHashMap<>(), "total", summary.all);
+                counts(new LinkedHashMap<>(), "total", summary.getTotal());
         document.put(
                 "timelineStart",
-                summary.all.total == 0 ? null : Words.iso(summary.timeline.startMillis));
-        document.put("timelineStepMillis", summary.timeline.stepMillis);
+                summary.getTotal().getCount() == 0 ? null : Words.iso(summary.getStart()));
+        document.put("timelineStepMillis", summary.getStep().toMillis());
         document.put("limitsReached", stops);
         document.put("jobs", jobs);
         document.put("groups", groups);
-        document.put("notInGroups", summary.notIn(failures));
+        document.put("notInGroups", Rows.notIn(summary, failures));
         return document;
     }
 
@@ -114,17 +112,17 @@ public final class Documents {
 
     private static Map<String, @Nullable Object> counts(
             Map<String, @Nullable Object> fields, String sumName, Tally tally) {
-        fields.put(sumName, tally.total);
-        fields.put("open", tally.open);
-        fields.put("replayed", tally.replayed);
-        fields.put("discarded", tally.discarded);
-        fields.put("firstSeen", tally.total == 0 ? null : Words.iso(tally.firstMillis));
-        fields.put("lastSeen", tally.total == 0 ? null : Words.iso(tally.lastMillis));
-        fields.put("timeline", Arrays.stream(tally.perStep).boxed().collect(Collectors.toList()));
+        fields.put(sumName, tally.getCount());
+        fields.put("open", tally.getCount(Status.OPEN));
+        fields.put("replayed", tally.getCount(Status.REPLAYED));
+        fields.put("discarded", tally.getCount(Status.DISCARDED));
+        fields.put("firstSeen", tally.getCount() == 0 ? null : Words.iso(tally.getFirstTime()));
+        fields.put("lastSeen", tally.getCount() == 0 ? null : Words.iso(tally.getLastTime()));
+        fields.put("timeline", tally.getTimeline());
         return fields;
     }
 
-    private static @Nullable Object sample(Store store, Condition pointer) throws SQLException {
-        return store.sample(pointer).map(entry -> of(entry, Detail.PREVIEW)).orElse(null);
+    private static @Nullable Object sample(EntryStore store, String id) throws IOException {
+        return store.find(id, Detail.PREVIEW).map(entry -> of(entry, Detail.PREVIEW)).orElse(null);
     }
 }

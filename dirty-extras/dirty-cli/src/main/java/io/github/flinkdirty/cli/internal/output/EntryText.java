@@ -1,6 +1,8 @@
 package io.github.flinkdirty.cli.internal.output;
 
-import io.github.flinkdirty.cli.internal.store.Entry;
+import io.github.flinkdirty.entry.DirtyDataEntry;
+import io.github.flinkdirty.entry.Envelope;
+import io.github.flinkdirty.store.StoredEntry;
 import io.github.flinkdirty.text.Texts;
 import java.io.IOException;
 import java.util.List;
@@ -14,7 +16,7 @@ public final class EntryText {
 
     private EntryText() {}
 
-    public static void writeList(List<Entry> entries, Appendable out) throws IOException {
+    public static void writeList(List<StoredEntry> entries, Appendable out) throws IOException {
         if (entries.isEmpty()) {
             out.append("No entries.\n");
             return;
@@ -22,47 +24,65 @@ public final class EntryText {
         TextTable table =
                 new TextTable(
                         "ID", "TIME (UTC)", "STATUS", "POSITION", "FIELD", "CAUSE", "PAYLOAD");
-        for (Entry entry : entries) {
+        for (StoredEntry stored : entries) {
+            DirtyDataEntry entry = stored.getEntry();
             table.add(
-                    entry.id,
-                    Words.time(entry.createdMillis),
-                    status(entry),
-                    entry.position,
-                    entry.field,
-                    Words.withoutPackages(entry.cause),
-                    entry.content(LISTED_BYTES));
+                    stored.getId(),
+                    Words.time(entry.getCreateTime()),
+                    status(stored),
+                    entry.getPosition(),
+                    entry.getFieldName(),
+                    Words.withoutPackages(entry.getCause().getExceptionClass()),
+                    Words.content(stored, LISTED_BYTES));
         }
         table.writeTo(out);
     }
 
-    public static void writeOne(Entry entry, Appendable out) throws IOException {
-        line(out, "id", entry.id);
+    public static void writeOne(StoredEntry stored, Appendable out) throws IOException {
+        DirtyDataEntry entry = stored.getEntry();
+        line(out, "id", stored.getId());
         line(
                 out,
                 "status",
-                status(entry)
-                        + (entry.failedReplays > 0
-                                ? "; failed replays: " + entry.failedReplays
+                status(stored)
+                        + (stored.getFailedReplays() > 0
+                                ? "; failed replays: " + stored.getFailedReplays()
                                 : ""));
-        line(out, "time", Words.iso(entry.createdMillis));
-        line(out, "job", entry.jobName + " (" + entry.jobId + ")");
+        line(out, "time", Words.iso(entry.getCreateTime()));
+        line(out, "job", entry.getJobName() + " (" + entry.getJobId() + ")");
         line(
                 out,
                 "operator",
-                entry.operator + (entry.subtask == null ? "" : ", subtask " + entry.subtask));
-        line(out, "stage", entry.stage);
-        line(out, "position", entry.position);
-        line(out, "field", entry.field);
+                entry.getOperatorName()
+                        + (entry.getSubtask() < 0 ? "" : ", subtask " + entry.getSubtask()));
+        line(out, "stage", entry.getStage());
+        line(out, "position", entry.getPosition());
+        line(out, "field", entry.getFieldName());
         line(
                 out,
                 "cause",
-                entry.cause + (entry.fingerprint == null ? "" : " (" + entry.fingerprint + ")"));
-        line(out, "message", entry.message);
-        line(out, "payload", entry.content(SHOWN_BYTES));
-        line(out, "size", size(entry));
-        if (entry.trace != null && !entry.trace.isBlank()) {
+                entry.getCause().getExceptionClass()
+                        + (stored.getFingerprint().isEmpty()
+                                ? ""
+                                : String.format(" (%016x)", stored.getFingerprint().getAsLong())));
+        line(out, "message", entry.getMessage());
+        Envelope envelope = entry.getEnvelope();
+        line(
+                out,
+                "key",
+                envelope.getKey()
+                        .map(key -> Texts.cut(Texts.textOrHex(key), SHOWN_BYTES))
+                        .orElse(null));
+        for (Envelope.Header header : envelope.getHeaders()) {
+            line(out, "header", Texts.cut(header.toString(), SHOWN_BYTES));
+        }
+        line(out, "envelope", envelope.isWhole() ? null : "key or headers were cut or left out");
+        line(out, "sent", envelope.getTimestamp().map(Words::iso).orElse(null));
+        line(out, "payload", Words.content(stored, SHOWN_BYTES));
+        line(out, "size", size(stored));
+        if (!entry.getCause().getStackTrace().isBlank()) {
             out.append("trace:\n");
-            for (String frame : entry.trace.strip().split("\r?\n", -1)) {
+            for (String frame : entry.getCause().getStackTrace().strip().split("\r?\n", -1)) {
                 out.append(frame.startsWith("Caused by") ? "  " : "    ")
                         .append(Texts.oneLine(frame.strip()))
                         .append('\n');
@@ -70,16 +90,20 @@ public final class EntryText {
         }
     }
 
-    private static String status(Entry entry) {
-        return entry.status + (entry.fatal ? ", fatal" : "");
+    private static String status(StoredEntry stored) {
+        DirtyDataEntry entry = stored.getEntry();
+        return Words.status(stored) + (entry.isFatal() ? ", fatal" : "");
     }
 
-    private static String size(Entry entry) {
-        return entry.payloadSize
+    private static String size(StoredEntry stored) {
+        DirtyDataEntry entry = stored.getEntry();
+        return entry.getPayloadSize()
                 + " bytes, kind "
-                + entry.payloadKind
-                + (entry.isCut() ? "; the first " + entry.storedSize + " were stored" : "")
-                + (entry.storedSize > SHOWN_BYTES ? "; --raw writes all that was stored" : "");
+                + Words.lower(entry.getPayloadKind())
+                + (stored.isCut() ? "; the first " + stored.getStoredSize() + " were stored" : "")
+                + (stored.getStoredSize() > SHOWN_BYTES
+                        ? "; --raw writes all that was stored"
+                        : "");
     }
 
     private static void line(Appendable out, String label, @Nullable String value)

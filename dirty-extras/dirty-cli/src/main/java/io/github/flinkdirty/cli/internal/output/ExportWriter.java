@@ -1,22 +1,23 @@
 package io.github.flinkdirty.cli.internal.output;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import io.github.flinkdirty.cli.internal.store.Detail;
-import io.github.flinkdirty.cli.internal.store.Entry;
-import io.github.flinkdirty.cli.internal.store.Store;
+import io.github.flinkdirty.store.EntryStore.Detail;
+import io.github.flinkdirty.store.StoredEntry;
 import java.io.Flushable;
 import java.io.IOException;
 import java.io.OutputStream;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonGenerator;
 
 /** Writes entries one by one, and keeps none. */
-public interface ExportWriter extends Store.EntrySink, Flushable {
+public interface ExportWriter extends Flushable {
+
+    void write(StoredEntry entry) throws IOException;
 
     /** Exact: a payload that is not UTF-8 is in Base64. */
     static ExportWriter jsonLines(OutputStream out, Detail detail) throws IOException {
         JsonGenerator json = Json.lines(out);
         return new ExportWriter() {
             @Override
-            public void accept(Entry entry) throws IOException {
+            public void write(StoredEntry entry) throws IOException {
                 Json.writeValue(Documents.of(entry, detail), json);
                 json.writeRaw('\n');
             }

@@ -3,21 +3,20 @@ package io.github.flinkdirty.cli.internal.output;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.github.flinkdirty.cli.internal.store.Entry;
-import io.github.flinkdirty.cli.internal.store.Store;
-import io.github.flinkdirty.cli.internal.summary.Failure;
-import io.github.flinkdirty.cli.internal.summary.Stop;
-import io.github.flinkdirty.cli.internal.summary.Summary;
-import io.github.flinkdirty.cli.internal.summary.Tally;
-import io.github.flinkdirty.mysql.internal.read.Condition;
+import io.github.flinkdirty.entry.DirtyDataEntry;
+import io.github.flinkdirty.store.EntryStore;
+import io.github.flinkdirty.store.EntryStore.Detail;
+import io.github.flinkdirty.store.StoredEntry;
+import io.github.flinkdirty.store.StoredEntry.Status;
+import io.github.flinkdirty.store.Summary;
+import io.github.flinkdirty.store.Summary.Stop;
+import io.github.flinkdirty.store.Tally;
 import io.github.flinkdirty.text.Texts;
 import java.io.IOException;
 import java.io.InputStream;
-import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 
 /** One page that needs nothing else: no script, no request, and a policy that forbids both. */
 public final class HtmlReport {
@@ -27,24 +26,24 @@ public final class HtmlReport {
     private static final int MESSAGE_CHARS = 1000;
 
     private final Summary summary;
-    private final Store store;
+    private final EntryStore store;
     private final Html html = new Html();
 
-    private HtmlReport(Summary summary, Store store) {
+    private HtmlReport(Summary summary, EntryStore store) {
         this.summary = summary;
         this.store = store;
     }
 
-    /** {@code scope} says which table and filters the summary is of. */
-    public static String render(Summary summary, Store store, String scope, Instant now)
-            throws SQLException, IOException {
+    /** {@code scope} says which store and filters the summary is of. */
+    public static String render(Summary summary, EntryStore store, String scope, Instant now)
+            throws IOException {
         HtmlReport report = new HtmlReport(summary, store);
         report.head(scope, now);
-        for (Stop stop : summary.stops(MAX_ROWS)) {
+        for (Stop stop : Rows.first(summary.getStops(), MAX_ROWS)) {
             report.stop(stop);
         }
-        if (summary.all.total > 0) {
-            report.html.add("<h2>Entries per {}</h2>", Words.span(summary.timeline.stepMillis));
+        if (summary.getTotal().getCount() > 0) {
+            report.html.add("<h2>Entries per {}</h2>", Words.span(summary.getStep()));
             TimelineChart.draw(summary, report.html);
             report.failures();
             report.jobs();
@@ -54,11 +53,11 @@ public final class HtmlReport {
         return report.html.toString();
     }
 
-    static String title(Failure failure) {
-        return Words.orDash(Words.withoutPackages(failure.cause))
-                + (failure.field == null ? "" : " on " + failure.field)
+    static String title(Tally failure) {
+        return Words.orDash(Words.withoutPackages(failure.getExceptionClass()))
+                + (failure.getFieldName() == null ? "" : " on " + failure.getFieldName())
                 + " in "
-                + failure.operator;
+                + failure.getOperatorName();
     }
 
     static String number(long count) {
@@ -76,29 +75,24 @@ public final class HtmlReport {
             html.add(new String(css.readAllBytes(), UTF_8));
         }
         html.add("</style></head><body><h1>Dirty data</h1>");
-        html.add(
-                "<p class=note>{}. Made {}. All times are UTC.</p>",
-                scope,
-                Words.time(now.toEpochMilli()));
+        html.add("<p class=note>{}. Made {}. All times are UTC.</p>", scope, Words.time(now));
         String figure = "<div><b>{}</b>{}</div>";
         html.add("<div class=figures>");
-        html.add(figure, number(summary.all.total), "entries");
-        html.add(figure, number(summary.all.open), "open");
-        html.add(figure, number(summary.all.replayed), "replayed");
-        html.add(figure, number(summary.all.discarded), "discarded");
+        html.add(figure, number(summary.getTotal().getCount()), "entries");
+        html.add(figure, number(summary.getTotal().getCount(Status.OPEN)), "open");
+        html.add(figure, number(summary.getTotal().getCount(Status.REPLAYED)), "replayed");
+        html.add(figure, number(summary.getTotal().getCount(Status.DISCARDED)), "discarded");
         html.add("</div>");
     }
 
-    private void stop(Stop stop) throws SQLException {
+    private void stop(Stop stop) throws IOException {
         html.add(
                 "<section class=stop><h3>Job {} ({}) died on its limit</h3>",
-                stop.jobName,
-                stop.jobId);
-        if (stop.reason != null) {
-            html.add("<p>{}</p>", stop.reason);
-        }
-        if (stop.entry != null) {
-            store.sample(stop.entry).ifPresent(this::sample);
+                stop.getJobName(),
+                stop.getJobId());
+        stop.getReason().ifPresent(reason -> html.add("<p>{}</p>", reason));
+        if (stop.getEntryId().isPresent()) {
+            store.find(stop.getEntryId().get(), Detail.PREVIEW).ifPresent(this::sample);
         }
         html.add("</section>");
     }
@@ -108,31 +102,31 @@ public final class HtmlReport {
                 "<h2>Causes</h2><div"
                         + " class=wide><table><tr><th>Cause<th>Field<th>Operator<th>Stage");
         countHeadings();
-        List<Map.Entry<Failure, Tally>> rows = summary.failures(MAX_ROWS);
+        List<Tally> rows = Rows.first(summary.getFailures(), MAX_ROWS);
         for (int rank = 0; rank < rows.size(); rank++) {
-            Failure failure = rows.get(rank).getKey();
+            Tally failure = rows.get(rank);
             html.add(
                     "<tr><td><i class=c{}></i><a href='#cause-{}'>{}</a><td>{}<td>{}<td>{}",
                     Math.min(rank, TimelineChart.COLOURS),
                     rank,
-                    Words.withoutPackages(failure.cause),
-                    failure.field,
-                    failure.operator,
-                    failure.stage);
-            counts(rows.get(rank).getValue());
+                    Words.withoutPackages(failure.getExceptionClass()),
+                    failure.getFieldName(),
+                    failure.getOperatorName(),
+                    failure.getStage());
+            counts(rows.get(rank));
         }
-        endTable(summary.notIn(rows), "causes");
+        endTable(Rows.notIn(summary, rows), "causes");
     }
 
     private void jobs() {
         html.add("<h2>Jobs</h2><div class=wide><table><tr><th>Name<th>Id");
         countHeadings();
-        List<Map.Entry<String, Tally>> rows = summary.jobs(MAX_ROWS);
-        for (Map.Entry<String, Tally> job : rows) {
-            html.add("<tr><td>{}<td><code>{}</code>", summary.jobName(job.getKey()), job.getKey());
-            counts(job.getValue());
+        List<Tally> rows = Rows.first(summary.getJobs(), MAX_ROWS);
+        for (Tally job : rows) {
+            html.add("<tr><td>{}<td><code>{}</code>", job.getJobName(), job.getJobId());
+            counts(job);
         }
-        endTable(summary.notIn(rows), "jobs");
+        endTable(Rows.notIn(summary, rows), "jobs");
     }
 
     private void countHeadings() {
@@ -142,10 +136,10 @@ public final class HtmlReport {
     private void counts(Tally tally) {
         html.add(
                 "<td class=n>{}<td class=n>{}<td class=t>{}<td class=t>{}",
-                number(tally.total),
-                number(tally.open),
-                Words.time(tally.firstMillis),
-                Words.time(tally.lastMillis));
+                number(tally.getCount()),
+                number(tally.getCount(Status.OPEN)),
+                Words.time(tally.getFirstTime()),
+                Words.time(tally.getLastTime()));
     }
 
     private void endTable(long leftOut, String of) {
@@ -155,30 +149,31 @@ public final class HtmlReport {
         }
     }
 
-    private void samples() throws SQLException {
+    private void samples() throws IOException {
         html.add("<h2>Recent samples</h2>");
-        List<Map.Entry<Failure, Tally>> rows = summary.failures(MAX_ROWS);
+        List<Tally> rows = Rows.first(summary.getFailures(), MAX_ROWS);
         for (int rank = 0; rank < rows.size(); rank++) {
             html.add(
                     "<h3 id=cause-{}><i class=c{}></i>{}</h3>",
                     rank,
                     Math.min(rank, TimelineChart.COLOURS),
-                    title(rows.get(rank).getKey()));
-            for (Condition pointer : rows.get(rank).getValue().samples()) {
-                store.sample(pointer).ifPresent(this::sample);
+                    title(rows.get(rank)));
+            for (String id : rows.get(rank).getSampleIds()) {
+                store.find(id, Detail.PREVIEW).ifPresent(this::sample);
             }
         }
     }
 
-    private void sample(Entry entry) {
+    private void sample(StoredEntry stored) {
+        DirtyDataEntry entry = stored.getEntry();
         html.add(
                 "<div class=sample><p class=note>Entry {} · {} · {} ·"
                         + " {}</p><p>{}</p><pre>{}</pre></div>",
-                entry.id,
-                Words.time(entry.createdMillis),
-                entry.status,
-                entry.position == null ? "no position" : entry.position,
-                Texts.cut(Words.withoutPackages(entry.message), MESSAGE_CHARS),
-                entry.content(SAMPLE_BYTES));
+                stored.getId(),
+                Words.time(entry.getCreateTime()),
+                Words.status(stored),
+                entry.getPosition() == null ? "no position" : entry.getPosition(),
+                Texts.cut(Words.withoutPackages(entry.getMessage()), MESSAGE_CHARS),
+                Words.content(stored, SAMPLE_BYTES));
     }
 }

@@ -1,16 +1,17 @@
 package io.github.flinkdirty.cli.internal.output;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.StreamWriteFeature;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
-import com.fasterxml.jackson.core.util.DefaultIndenter;
-import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
-import com.fasterxml.jackson.core.util.Separators;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.StringWriter;
 import java.util.List;
 import java.util.Map;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonFactory;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonGenerator;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.StreamWriteFeature;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.json.JsonWriteFeature;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.util.DefaultIndenter;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.util.Separators;
 import org.jspecify.annotations.Nullable;
 
 /** JSON in pure ASCII, so that it is exact for a script and harmless in a terminal. */
@@ -38,6 +39,14 @@ public final class Json {
             writeValue(document, json);
             json.writeRaw('\n');
         }
+    }
+
+    static String compact(Object value) throws IOException {
+        StringWriter text = new StringWriter();
+        try (JsonGenerator json = FACTORY.createGenerator(text)) {
+            writeValue(value, json);
+        }
+        return text.toString();
     }
 
     static JsonGenerator lines(OutputStream out) throws IOException {

@@ -1,16 +1,17 @@
 package io.github.flinkdirty.cli.internal.output;
 
-import io.github.flinkdirty.cli.internal.store.Entry;
-import io.github.flinkdirty.cli.internal.store.Store;
-import io.github.flinkdirty.cli.internal.summary.Failure;
-import io.github.flinkdirty.cli.internal.summary.Stop;
-import io.github.flinkdirty.cli.internal.summary.Summary;
-import io.github.flinkdirty.cli.internal.summary.Tally;
+import io.github.flinkdirty.entry.DirtyDataEntry;
+import io.github.flinkdirty.store.EntryStore;
+import io.github.flinkdirty.store.EntryStore.Detail;
+import io.github.flinkdirty.store.StoredEntry;
+import io.github.flinkdirty.store.StoredEntry.Status;
+import io.github.flinkdirty.store.Summary;
+import io.github.flinkdirty.store.Summary.Stop;
+import io.github.flinkdirty.store.Tally;
 import io.github.flinkdirty.text.Texts;
 import java.io.IOException;
-import java.sql.SQLException;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** A summary for a terminal. */
@@ -21,67 +22,75 @@ public final class SummaryText {
     private SummaryText() {}
 
     /** Shows at most {@code limit} rows of each table. */
-    public static void write(Summary summary, Store store, int limit, Appendable out)
-            throws IOException, SQLException {
-        Tally all = summary.all;
-        if (all.total == 0) {
+    public static void write(Summary summary, EntryStore store, int limit, Appendable out)
+            throws IOException {
+        Tally all = summary.getTotal();
+        if (all.getCount() == 0) {
             out.append("No entries.\n");
         } else {
-            out.append(Words.entries(all.total) + ": " + all.open + " open, ")
-                    .append(all.replayed + " replayed, " + all.discarded + " discarded. ")
+            out.append(Words.entries(all.getCount()) + ": " + all.getCount(Status.OPEN) + " open, ")
+                    .append(
+                            all.getCount(Status.REPLAYED)
+                                    + " replayed, "
+                                    + all.getCount(Status.DISCARDED)
+                                    + " discarded. ")
                     .append("Times are UTC.\n");
         }
-        for (Stop stop : summary.stops(limit)) {
+        for (Stop stop : Rows.first(summary.getStops(), limit)) {
             writeStop(stop, store, out);
         }
-        if (all.total > 0) {
+        if (all.getCount() > 0) {
             writeJobs(summary, limit, out);
             writeFailures(summary, store, limit, out);
         }
     }
 
-    private static void writeStop(Stop stop, Store store, Appendable out)
-            throws IOException, SQLException {
+    private static void writeStop(Stop stop, EntryStore store, Appendable out) throws IOException {
         out.append(
                 "\nJob "
-                        + Texts.oneLine(stop.jobName + " (" + stop.jobId)
+                        + Texts.oneLine(stop.getJobName() + " (" + stop.getJobId())
                         + ") died on its limit.\n");
-        if (stop.reason != null) {
-            out.append("  " + Texts.oneLine(stop.reason) + "\n");
+        if (stop.getReason().isPresent()) {
+            out.append("  " + Texts.oneLine(stop.getReason().get()) + "\n");
         }
-        Optional<Entry> fatal = stop.entry == null ? Optional.empty() : store.sample(stop.entry);
+        Optional<StoredEntry> fatal =
+                stop.getEntryId().isEmpty()
+                        ? Optional.empty()
+                        : store.find(stop.getEntryId().get(), Detail.OUTLINE);
         if (fatal.isPresent()) {
-            Entry entry = fatal.get();
+            DirtyDataEntry entry = fatal.get().getEntry();
             out.append(
                             "  The fatal entry is "
-                                    + entry.id
+                                    + fatal.get().getId()
                                     + ", of "
-                                    + Words.time(entry.createdMillis))
-                    .append(entry.position == null ? "" : ", at " + Texts.oneLine(entry.position))
+                                    + Words.time(entry.getCreateTime()))
+                    .append(
+                            entry.getPosition() == null
+                                    ? ""
+                                    : ", at " + Texts.oneLine(entry.getPosition()))
                     .append(".\n");
         }
     }
 
     private static void writeJobs(Summary summary, int limit, Appendable out) throws IOException {
         TextTable table = new TextTable("COUNT", "OPEN", "JOB", "NAME", "FIRST", "LAST");
-        List<Map.Entry<String, Tally>> jobs = summary.jobs(limit);
-        for (Map.Entry<String, Tally> job : jobs) {
-            Tally tally = job.getValue();
+        List<Tally> jobs = Rows.first(summary.getJobs(), limit);
+        for (Tally tally : jobs) {
             table.add(
-                    tally.total,
-                    tally.open,
-                    job.getKey(),
-                    summary.jobName(job.getKey()),
-                    Words.time(tally.firstMillis),
-                    Words.time(tally.lastMillis));
+                    tally.getCount(),
+                    tally.getCount(Status.OPEN),
+                    tally.getJobId(),
+                    tally.getJobName(),
+                    Words.time(tally.getFirstTime()),
+                    Words.time(tally.getLastTime()));
         }
         table.writeTo(out.append('\n'));
-        writeRest(summary.notIn(jobs), "jobs", out);
+        writeRest(Rows.notIn(summary, jobs), "jobs", out);
     }
 
-    private static void writeFailures(Summary summary, Store store, int limit, Appendable out)
-            throws IOException, SQLException {
-        String timeline = "PER " + Words.span(summary.timeline.stepMillis);
+    private static void writeFailures(Summary summary, EntryStore store, int limit, Appendable out)
+            throws IOException {
+        String timeline = "PER " + Words.span(summary.getStep());
         TextTable table =
                 new TextTable(
                         "COUNT",
@@ -94,26 +103,28 @@ public final class SummaryText {
                         "LAST",
                         timeline);
         TextTable samples = new TextTable("LATEST", "FIELD", "MESSAGE");
-        List<Map.Entry<Failure, Tally>> failures = summary.failures(limit);
-        for (Map.Entry<Failure, Tally> row : failures) {
-            Failure failure = row.getKey();
-            Tally tally = row.getValue();
+        List<Tally> failures = Rows.first(summary.getFailures(), limit);
+        for (Tally tally : failures) {
             table.add(
-                    tally.total,
-                    tally.open,
-                    failure.operator,
-                    failure.stage,
-                    failure.field,
-                    Words.withoutPackages(failure.cause),
-                    Words.time(tally.firstMillis),
-                    Words.time(tally.lastMillis),
+                    tally.getCount(),
+                    tally.getCount(Status.OPEN),
+                    tally.getOperatorName(),
+                    tally.getStage(),
+                    tally.getFieldName(),
+                    Words.withoutPackages(tally.getExceptionClass()),
+                    Words.time(tally.getFirstTime()),
+                    Words.time(tally.getLastTime()),
                     bars(tally));
-            store.sample(tally.samples().get(0))
+            store.find(tally.getSampleIds().get(0), Detail.OUTLINE)
                     .ifPresent(
-                            entry -> samples.add(entry.id, entry.field, Words.gist(entry.message)));
+                            latest ->
+                                    samples.add(
+                                            latest.getId(),
+                                            latest.getEntry().getFieldName(),
+                                            Words.gist(latest.getEntry().getMessage())));
         }
         table.writeTo(out.append('\n'));
-        writeRest(summary.notIn(failures), "causes", out);
+        writeRest(Rows.notIn(summary, failures), "causes", out);
         samples.writeTo(out.append('\n'));
     }
 
@@ -130,9 +141,9 @@ public final class SummaryText {
 
     /** Each row is scaled to its own peak. A dot is a step without entries. */
     private static String bars(Tally tally) {
-        long peak = tally.peak();
+        long peak = Collections.max(tally.getTimeline());
         StringBuilder bars = new StringBuilder();
-        for (long count : tally.perStep) {
+        for (long count : tally.getTimeline()) {
             bars.append(count == 0 ? '·' : BARS.charAt((int) ((count * BARS.length() - 1) / peak)));
         }
         return bars.toString();

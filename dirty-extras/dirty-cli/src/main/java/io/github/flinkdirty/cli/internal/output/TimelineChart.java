@@ -1,14 +1,12 @@
 package io.github.flinkdirty.cli.internal.output;
 
-import io.github.flinkdirty.cli.internal.summary.Failure;
-import io.github.flinkdirty.cli.internal.summary.Summary;
-import io.github.flinkdirty.cli.internal.summary.Tally;
-import io.github.flinkdirty.cli.internal.summary.Timeline;
+import io.github.flinkdirty.store.Summary;
+import io.github.flinkdirty.store.Tally;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 
 /** Stacked bars in inline SVG: the most frequent failures in colour, and the rest in grey. */
 final class TimelineChart {
@@ -26,13 +24,13 @@ final class TimelineChart {
     private TimelineChart() {}
 
     static void draw(Summary summary, Html html) {
-        Timeline timeline = summary.timeline;
-        long top = 2 * roundUp((summary.all.peak() + 1) / 2);
+        List<Long> total = summary.getTotal().getTimeline();
+        long top = 2 * roundUp((Collections.max(total) + 1) / 2);
         html.add(
                 "<svg class=chart viewBox='0 0 {} {}' role=img aria-label='Entries per {}'>",
                 LEFT + WIDTH + 8,
                 TOP + HEIGHT + 28,
-                Words.span(timeline.stepMillis));
+                Words.span(summary.getStep()));
         for (long count = 0; count <= top; count += top / 2) {
             long y = y(count, top);
             html.add("<line x1='{}' x2='{}' y1='{}' y2='{}'/>", LEFT, LEFT + WIDTH, y, y);
@@ -42,12 +40,12 @@ final class TimelineChart {
                     y + 4,
                     HtmlReport.number(count));
         }
-        int slot = WIDTH / timeline.steps;
-        int labelEvery = (timeline.steps + MAX_TIME_LABELS - 1) / MAX_TIME_LABELS;
-        List<Map.Entry<Failure, Tally>> coloured = summary.failures(COLOURS);
-        for (int step = 0; step < timeline.steps; step++) {
+        int slot = WIDTH / total.size();
+        int labelEvery = (total.size() + MAX_TIME_LABELS - 1) / MAX_TIME_LABELS;
+        List<Tally> coloured = Rows.first(summary.getFailures(), COLOURS);
+        for (int step = 0; step < total.size(); step++) {
             int x = LEFT + step * slot;
-            String time = Words.time(timeline.startOf(step));
+            String time = Words.time(summary.getStart().plus(summary.getStep().multipliedBy(step)));
             if (step % labelEvery == 0 && x < LEFT + WIDTH - 120) {
                 html.add(
                         "<line x1='{}' x2='{}' y1='{}' y2='{}'/>",
@@ -62,8 +60,8 @@ final class TimelineChart {
                 boolean isRest = rank == coloured.size();
                 long count =
                         isRest
-                                ? summary.all.perStep[step] - below
-                                : coloured.get(rank).getValue().perStep[step];
+                                ? total.get(step) - below
+                                : coloured.get(rank).getTimeline().get(step);
                 if (count > 0) {
                     // At least one unit high, so that a single entry beside a flood still shows.
                     long height = Math.max(1, y(below, top) - y(below + count, top));
@@ -77,9 +75,7 @@ final class TimelineChart {
                             height,
                             time,
                             Words.entries(count),
-                            isRest
-                                    ? "other causes"
-                                    : HtmlReport.title(coloured.get(rank).getKey()));
+                            isRest ? "other causes" : HtmlReport.title(coloured.get(rank)));
                 }
                 below += count;
             }

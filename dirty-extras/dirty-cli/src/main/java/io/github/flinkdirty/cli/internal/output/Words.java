@@ -1,5 +1,9 @@
 package io.github.flinkdirty.cli.internal.output;
 
+import io.github.flinkdirty.entry.DirtyDataEntry;
+import io.github.flinkdirty.entry.PayloadKind;
+import io.github.flinkdirty.store.StoredEntry;
+import io.github.flinkdirty.text.Texts;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -8,7 +12,7 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Times, counts and class names as people read them. Nothing here escapes. */
+/** Times, counts, class names and payloads as people read them. Nothing here escapes. */
 public final class Words {
 
     private static final DateTimeFormatter TIME =
@@ -25,21 +29,40 @@ public final class Words {
     private Words() {}
 
     /** In UTC, to the second. */
-    public static String time(long millis) {
-        return TIME.format(Instant.ofEpochMilli(millis));
+    public static String time(Instant time) {
+        return TIME.format(time);
     }
 
     /** Of a fixed width, so that it sorts as text. */
-    public static String iso(long millis) {
-        return ISO.format(Instant.ofEpochMilli(millis));
+    public static String iso(Instant time) {
+        return ISO.format(time);
     }
 
     public static String entries(long count) {
         return count + (count == 1 ? " entry" : " entries");
     }
 
-    static String span(long millis) {
-        Duration span = Duration.ofMillis(millis);
+    public static String lower(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
+    }
+
+    static String status(StoredEntry stored) {
+        return stored.isSuperseded() ? "superseded" : lower(stored.getStatus());
+    }
+
+    /** The payload, in at most about so many bytes. */
+    static String content(StoredEntry stored, int maxBytes) {
+        DirtyDataEntry entry = stored.getEntry();
+        if (entry.getPayloadKind() == PayloadKind.WITHHELD) {
+            return "[withheld]";
+        } else if (entry.getPayloadKind() == PayloadKind.NONE) {
+            return "[null]";
+        }
+        byte[] shown = Texts.cutUtf8(entry.getPayload(), maxBytes);
+        return Texts.textOrHex(shown) + (shown.length < entry.getPayloadSize() ? "..." : "");
+    }
+
+    static String span(Duration span) {
         if (span.toDays() > 0) {
             return span.toDays() + " d";
         } else if (span.toHours() > 0) {

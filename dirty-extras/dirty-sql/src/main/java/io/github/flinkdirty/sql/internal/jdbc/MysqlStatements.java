@@ -1,8 +1,8 @@
 package io.github.flinkdirty.sql.internal.jdbc;
 
-import static io.github.flinkdirty.internal.jdbc.MysqlNames.quote;
+import static io.github.flinkdirty.jdbc.internal.MysqlNames.quote;
 
-import io.github.flinkdirty.internal.jdbc.MysqlNames;
+import io.github.flinkdirty.jdbc.internal.MysqlNames;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;

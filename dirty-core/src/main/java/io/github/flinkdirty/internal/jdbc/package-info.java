@@ -1,5 +1,0 @@
-/** Knowledge of JDBC drivers, shared by the MySQL collector and the JDBC sink. Not API. */
-@NullMarked
-package io.github.flinkdirty.internal.jdbc;
-
-import org.jspecify.annotations.NullMarked;
