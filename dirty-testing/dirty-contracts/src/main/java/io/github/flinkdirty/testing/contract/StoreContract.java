@@ -1,0 +1,640 @@
+package io.github.flinkdirty.testing.contract;
+
+import static io.github.flinkdirty.store.EntryFilter.ALL;
+import static io.github.flinkdirty.testing.contract.StoreJobs.NEVER;
+import static io.github.flinkdirty.testing.contract.StoreJobs.PATIENCE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toList;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.github.flinkdirty.config.DirtyConfig;
+import io.github.flinkdirty.entry.DirtyDataEntry;
+import io.github.flinkdirty.entry.Envelope;
+import io.github.flinkdirty.entry.PayloadKind;
+import io.github.flinkdirty.entry.RawRecord;
+import io.github.flinkdirty.entry.Traceable;
+import io.github.flinkdirty.failure.BadRecordException;
+import io.github.flinkdirty.guard.DirtyData;
+import io.github.flinkdirty.replay.Replay;
+import io.github.flinkdirty.store.EntryFilter;
+import io.github.flinkdirty.store.EntryStore;
+import io.github.flinkdirty.store.EntryStore.Detail;
+import io.github.flinkdirty.store.EntryStoreFactory;
+import io.github.flinkdirty.store.ReplayTicket;
+import io.github.flinkdirty.store.StoredEntry;
+import io.github.flinkdirty.store.StoredEntry.Status;
+import io.github.flinkdirty.store.Summary;
+import io.github.flinkdirty.store.Tally;
+import io.github.flinkdirty.testing.Options;
+import io.github.flinkdirty.testing.contract.StoreJobs.Collecting;
+import io.github.flinkdirty.text.Texts;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.api.common.functions.MapFunction;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
+import org.apache.flink.util.SimpleUserCodeClassLoader;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/**
+ * What every {@link EntryStore} must do. Entries get into it as they do in production: from jobs,
+ * through its collector. A subclass gives each test an empty place to store them.
+ */
+@Timeout(120)
+public abstract class StoreContract {
+
+    private static final Duration OFTEN = Duration.ofMillis(20);
+    private static final LongConsumer QUIET = count -> {};
+    private static final Queue<String> SEEN = new ConcurrentLinkedQueue<>();
+    private static volatile CountDownLatch gate = new CountDownLatch(0);
+    private static StoreJobs jobs;
+
+    /** The options, with their full keys, that send entries to the current test's store. */
+    protected abstract Map<String, String> options();
+
+    /** Opens that store as a replay does. Override it to open it by URL, which replays do not. */
+    protected EntryStore open() throws IOException {
+        ClassLoader loader = getClass().getClassLoader();
+        DirtyConfig config = config();
+        return EntryStoreFactory.forTypes(config.getOutputTypes(), loader)
+                .open(config, SimpleUserCodeClassLoader.create(loader));
+    }
+
+    @BeforeAll
+    static void startStoreCluster() throws Exception {
+        jobs = new StoreJobs();
+    }
+
+    @AfterAll
+    static void stopStoreCluster() throws Exception {
+        jobs.close();
+    }
+
+    @BeforeEach
+    final void forgetWhatWasSeen() {
+        SEEN.clear();
+        gate = new CountDownLatch(1);
+    }
+
+    @Test
+    void findGivesAllThatWasCollected() throws Exception {
+        byte[] binary = {-1, -2, 0, 10};
+        Envelope envelope =
+                new Envelope(
+                        binary,
+                        List.of(
+                                new Envelope.Header("trace", "é".getBytes(UTF_8)),
+                                new Envelope.Header("trace", binary),
+                                new Envelope.Header("empty", null)),
+                        Instant.ofEpochMilli(1_700_000_000_123L));
+        Exception cause = new NumberFormatException("not a\n\"number\" 😀");
+        Instant before = tick();
+        String jobId;
+        try (Collecting job = jobs.start("orders", "parse", config())) {
+            job.run(m -> m.collect(new Message(binary, envelope), cause, "amount", "parse", null));
+            jobId = job.id().toString();
+        }
+        StoredEntry listed = scan(ALL).get(0);
+        StoredEntry stored = find(listed.getId());
+        DirtyDataEntry entry = stored.getEntry();
+
+        assertThat(entry)
+                .extracting(
+                        DirtyDataEntry::getJobId,
+                        DirtyDataEntry::getJobName,
+                        DirtyDataEntry::getOperatorName,
+                        DirtyDataEntry::getSubtask,
+                        DirtyDataEntry::getStage,
+                        DirtyDataEntry::getFieldName,
+                        DirtyDataEntry::getPosition,
+                        DirtyDataEntry::getPayloadKind,
+                        DirtyDataEntry::getPayload,
+                        DirtyDataEntry::getMessage)
+                .containsExactly(
+                        jobId,
+                        "orders",
+                        "Source: parse",
+                        0,
+                        "parse",
+                        "amount",
+                        "topic-2@17",
+                        PayloadKind.BYTES,
+                        binary,
+                        cause.toString());
+        assertThat(entry.getCreateTime()).isBetween(before, Instant.now());
+        assertThat(entry.getEnvelope()).usingRecursiveComparison().isEqualTo(envelope);
+        assertThat(listed.getEntry().getEnvelope()).usingRecursiveComparison().isEqualTo(envelope);
+        assertThat(entry.getCause().getExceptionClass()).isEqualTo(cause.getClass().getName());
+        assertThat(entry.getCause().getStackTrace()).contains("findGivesAllThatWasCollected");
+        assertThat(listed.getFingerprint()).hasValue(entry.getCause().getFingerprint());
+        assertThat(stored.getStatus()).isEqualTo(Status.OPEN);
+        assertThat(find(entry.getId()).getId())
+                .as("by the collector's id")
+                .isEqualTo(stored.getId());
+        try (EntryStore store = open()) {
+            assertThat(store.find(entry.getWriterId() + "-2", Detail.OUTLINE)).isEmpty();
+            assertThatThrownBy(() -> store.find("../no id", Detail.OUTLINE))
+                    .isInstanceOf(IllegalArgumentException.class);
+        }
+    }
+
+    @Test
+    void aPreviewIsToldFromACut() throws Exception {
+        load("orders", config("max-payload-size", "5000"), "x".repeat(4000), "y".repeat(6000));
+        try (EntryStore store = open()) {
+            assertThat(store.newest(ALL, 9))
+                    .map(
+                            e ->
+                                    e.getStoredSize()
+                                            + " of "
+                                            + e.getEntry().getPayloadSize()
+                                            + " "
+                                            + e.isCut())
+                    .containsExactly("5000 of 6000 true", "4000 of 4000 false");
+            assertThat(content(store.newest(ALL, 1).get(0)))
+                    .startsWith("y".repeat(Detail.PREVIEW_BYTES));
+        }
+    }
+
+    @Test
+    void allOperationsAgreeOnAFilter() throws Exception {
+        String ordersId = loadOrdersAndUsers();
+        Instant timeOfC = byContent("c").getEntry().getCreateTime();
+        String fingerprint = String.format("%016x", byContent("c").getFingerprint().getAsLong());
+        discard(ALL, byContent("b").getId());
+
+        assertSelects(ALL, "a", "b", "c", "d");
+        assertSelects(ALL.withJob("ORDERS"), "a", "b", "c");
+        assertSelects(ALL.withJob(ordersId), "a", "b", "c");
+        assertSelects(ALL.withJob("clean"));
+        assertSelects(ALL.withOperator("Source: insert"), "d");
+        assertSelects(ALL.withStage("Sink"), "c", "d");
+        assertSelects(ALL.withField("amount"), "a", "b", "d");
+        assertSelects(ALL.withField("x' OR 'a'='a"));
+        assertSelects(ALL.withCause("NumberFormatException"), "a", "b");
+        assertSelects(ALL.withCause("java.lang.ArithmeticException"), "c", "d");
+        assertSelects(ALL.withCause("Exception"));
+        assertSelects(ALL.withCause(fingerprint), "c");
+        assertSelects(ALL.withStatus(Status.OPEN), "a", "c", "d");
+        assertSelects(ALL.withStatus(Status.DISCARDED), "b");
+        assertSelects(ALL.since(timeOfC), "c", "d");
+        assertSelects(ALL.until(timeOfC), "a", "b");
+        assertSelects(ALL.since(timeOfC).withJob("orders").withStage("sink"), "c");
+        assertSelects(ALL.since(Instant.now().plusSeconds(3600)));
+
+        try (EntryStore store = open()) {
+            assertThat(contents(store.newest(ALL, 2))).containsExactly("d", "c");
+            for (EntryFilter typo :
+                    List.of(ALL.withJob("typo"), ALL.withJob("orders").withOperator("typo"))) {
+                List<Callable<?>> operations =
+                        List.of(
+                                () -> store.summarize(typo, 24),
+                                () -> store.newest(typo, 1),
+                                () -> scan(typo),
+                                () -> store.discard(typo, List.of(), true, QUIET),
+                                () -> store.purge(typo, true, QUIET));
+                operations.forEach(
+                        operation ->
+                                assertThatThrownBy(operation::call)
+                                        .isInstanceOf(IOException.class)
+                                        .hasMessageContaining("'typo'"));
+            }
+        }
+    }
+
+    @Test
+    void aSummaryCountsByFailureAndJob() throws Exception {
+        loadOrdersAndUsers();
+        discard(ALL, byContent("a").getId());
+        Summary summary = summarize(ALL);
+
+        assertThat(summary.getFailures())
+                .map(
+                        row ->
+                                String.join(
+                                        "|",
+                                        row.getStage(),
+                                        row.getFieldName(),
+                                        row.getExceptionClass(),
+                                        counts(row)))
+                .startsWith("parse|amount|java.lang.NumberFormatException|1 of 2")
+                .containsOnlyOnce(
+                        "sink|id|java.lang.ArithmeticException|1 of 1",
+                        "sink|Amount|java.lang.ArithmeticException|1 of 1")
+                .hasSize(3);
+        assertThat(summary.getJobs())
+                .map(row -> row.getJobName() + "|" + counts(row))
+                .containsExactly("users|1 of 1", "orders|2 of 3");
+        Tally numbers = summary.getFailures().get(0);
+        assertThat(numbers.getFirstTime()).isEqualTo(byContent("a").getEntry().getCreateTime());
+        assertThat(numbers.getLastTime()).isEqualTo(byContent("b").getEntry().getCreateTime());
+        assertThat(numbers.getSampleIds()).startsWith(byContent("b").getId());
+        List<Long> timeline = new ArrayList<>(summary.getTotal().getTimeline());
+        for (StoredEntry stored : scan(ALL)) {
+            Duration offset =
+                    Duration.between(summary.getStart(), stored.getEntry().getCreateTime());
+            int step = (int) offset.dividedBy(summary.getStep());
+            timeline.set(step, timeline.get(step) - 1);
+        }
+        assertThat(timeline).hasSizeBetween(1, 24).containsOnly(0L);
+        assertThat(summary.getStops()).isEmpty();
+    }
+
+    @Test
+    void aSummaryNamesTheEntryOnWhichAJobDied() throws Exception {
+        load("users", config(), "u");
+        try (Collecting job = jobs.start("orders", "parse", config("max-rows", "2"))) {
+            assertThatThrownBy(() -> job.collect(List.of("a", "b", "c")))
+                    .hasMessageContaining("max-rows");
+            job.awaitFailure();
+        }
+        Summary.Stop stop = summarize(ALL).getStops().get(0);
+
+        assertThat(stop.getJobName()).isEqualTo("orders");
+        assertThat(stop.getReason()).get().asString().contains("max-rows = 2");
+        assertThat(stop.getEntryId()).hasValue(byContent("b").getId());
+        assertThat(byContent("b").getEntry().isFatal()).isTrue();
+        assertThat(summarize(ALL.withJob("users")).getStops()).isEmpty();
+    }
+
+    @Test
+    void aScanGoesOnBehindAnyEntryEvenIfThatIsGone() throws Exception {
+        List<String> first = numbered("a", 2500);
+        load("orders", config(), first.toArray());
+        Instant between = tick();
+        load("orders", config(), "b", "c");
+        List<StoredEntry> all = scan(ALL);
+        assertThat(contents(all))
+                .startsWith(first.toArray(String[]::new))
+                .endsWith("b", "c")
+                .hasSize(2502);
+
+        for (int last : List.of(0, 999, 1000, 2499, 2500, 2501)) {
+            assertThat(contents(scan(ALL, all.get(last).getId())))
+                    .isEqualTo(contents(all.subList(last + 1, all.size())));
+        }
+        assertThat(purge(ALL.until(between))).isEqualTo("2500, 2500 open");
+        assertThat(contents(scan(ALL, all.get(7).getId()))).containsExactly("b", "c");
+    }
+
+    @Test
+    void whatAFailoverCollectsAgainIsSuperseded() throws Exception {
+        String superseded;
+        try (Collecting job = jobs.start("orders", "parse", config())) {
+            job.collect(List.of("a"));
+            jobs.checkpoint(job.id());
+            job.collect(List.of("b", "c"));
+            superseded = byContent("b").getId();
+            job.fail();
+            job.collect(List.of());
+            assertThat(contents(scan(ALL))).as("once a successor has opened").containsExactly("a");
+            tick();
+            job.collect(List.of("b"));
+        }
+        try (EntryStore store = open()) {
+            assertThat(contents(store.newest(ALL, 9))).containsExactly("b", "a");
+        }
+        assertThat(summarize(ALL).getTotal().getCount()).isEqualTo(2);
+        assertThat(find(superseded).isSuperseded()).isTrue();
+        assertThat(byContent("b").isSuperseded()).isFalse();
+        assertThat(discard(ALL, superseded)).isZero();
+
+        // What hides them must outlast a purge that leaves them.
+        discard(ALL, byContent("b").getId());
+        assertThat(purge(ALL.withStatus(Status.DISCARDED))).isEqualTo("1, 0 open");
+        assertThat(states()).containsExactly("a OPEN");
+
+        replay(Replay.of(config(), "orders"));
+        assertThat(SEEN).containsExactly("a");
+        assertThat(purge(ALL)).isEqualTo("3, 0 open");
+    }
+
+    @Test
+    void marksChangeOnlyOpenEntries() throws Exception {
+        load("orders", config(), "a", "b", "c", "d", "e");
+        ReplayTicket c = byContent("c").toTicket();
+        ReplayTicket ofAnotherRound = new ReplayTicket(c.getId(), 1, c.getCreateTime());
+        assertThat(discard(ALL, byContent("b").getId())).isOne();
+        try (EntryStore store = open()) {
+            List<ReplayTicket> tickets =
+                    List.of(byContent("a").toTicket(), byContent("b").toTicket(), ofAnotherRound);
+            store.markReplayed(tickets);
+            store.markReplayed(tickets);
+            assertThat(store.discard(ALL, List.of(), true, QUIET)).isEqualTo(3);
+        }
+        assertThat(discard(ALL.withField("other"), byContent("d").getId())).isZero();
+        assertThat(discard(ALL, byContent("a").getId(), byContent("d").getId())).isOne();
+        assertThat(states())
+                .containsExactly("a REPLAYED", "b DISCARDED", "c OPEN", "d DISCARDED", "e OPEN");
+
+        assertThat(discard(ALL)).isEqualTo(2);
+        assertThat(purge(ALL.withStatus(Status.DISCARDED))).isEqualTo("4, 0 open");
+        assertThat(states()).containsExactly("a REPLAYED");
+    }
+
+    @Test
+    void aPurgeBesideARunningWriterTakesOnlyWhatItSelects() throws Exception {
+        List<String> kept = numbered("new", 1000);
+        try (Collecting job = jobs.start("orders", "parse", config())) {
+            job.collect(List.of("emptied"));
+            // Twice, as a store may need two purges to remove a writer.
+            assertThat(purge(ALL.until(tick()))).isEqualTo("1, 1 open");
+            assertThat(purge(ALL.until(tick()))).isEqualTo("0, 0 open");
+
+            job.collect(numbered("old", 1200));
+            Instant between = tick();
+            job.collect(kept.subList(0, 500));
+            try (EntryStore store = open()) {
+                // Its entries arrive between the steps of the purge, if that reports any.
+                Queue<String> rest = new ConcurrentLinkedQueue<>(kept.subList(500, 1000));
+                LongConsumer meanwhile = count -> collectOne(job, rest);
+                assertThat(store.purge(ALL.until(between), false, meanwhile).getCount())
+                        .isEqualTo(1200);
+                job.collect(List.copyOf(rest));
+            }
+        }
+        assertThat(contents(scan(ALL.withJob("orders")))).isEqualTo(kept);
+    }
+
+    @Test
+    void aReplaySendsExactPayloadsOnceAndLeavesOutTheIncomplete() throws Exception {
+        load("orders", config(), new byte[] {-1, -2, 0}, null, "é", Map.of("id", 1), "dropped");
+        load("orders", config("max-payload-size", "3"), "too long");
+        load(
+                "orders",
+                config("max-payload-size", "8", "mask.pattern", "s+"),
+                "miss",
+                "withheld when cut");
+        load("users", config(), "of another job");
+        discard(ALL, byContent("dropped").getId());
+        Replay replay = Replay.of(config(), "orders");
+
+        assertThat(replay.preview())
+                .hasToString(
+                        "4 to replay (1 of them objects as JSON, not the source's input); left out:"
+                                + " 1 cut, 2 masked");
+        assertThat(replay.preview().getFirstPosition()).hasValue("in:0");
+        replay(replay);
+        replay(replay);
+        assertThat(SEEN).containsExactly("0xFFFE00", "null", "é", "{\"id\":1}");
+        assertThat(scan(ALL.withJob("orders").withStatus(Status.OPEN)))
+                .map(e -> e.getEntry().getPayloadKind() + " " + content(e).contains("ss"))
+                .containsExactly("TEXT false", "MASKED false", "WITHHELD false");
+        assertThat(summarize(ALL).getTotal().getCount(Status.REPLAYED)).isEqualTo(4);
+    }
+
+    @Test
+    void aRecordThatFailsAgainStaysOneEntryOfItsJob() throws Exception {
+        load("orders", config(), "bad");
+        StoredEntry before = byContent("bad");
+        for (int run = 0; run < 3; run++) {
+            replay(Replay.of(config(), "orders"));
+        }
+        StoredEntry after = find(before.getId());
+
+        assertThat(states()).containsExactly("bad OPEN");
+        assertThat(after.getFailedReplays()).isEqualTo(3);
+        assertThat(after.getEntry())
+                .usingRecursiveComparison()
+                .ignoringFields("stage", "fieldName", "message", "cause")
+                .isEqualTo(before.getEntry());
+        assertThat(after.getEntry().getErrorMessage()).contains("still bad", "refuseBad");
+        assertSelects(ALL.withField("g").withCause("BadRecordException"), "bad");
+        assertSelects(ALL.withField("f"));
+        assertThat(purge(ALL)).isEqualTo("1, 1 open");
+        assertThat(scan(ALL)).isEmpty();
+    }
+
+    @Test
+    void aKilledReplayLosesNothing() throws Exception {
+        load("orders", config(), "a", "bad", "b");
+        JobID killed = submit(Replay.of(config(), "orders"), NEVER, StoreContract::refuseBad);
+        await().atMost(PATIENCE).until(() -> SEEN.size() == 2);
+        jobs.kill(killed);
+        assertThat(states()).containsExactly("a OPEN", "bad OPEN", "b OPEN");
+
+        replay(Replay.of(config(), "orders"));
+        assertThat(SEEN).containsExactly("a", "b", "a", "b");
+        assertThat(states()).containsExactly("a REPLAYED", "bad OPEN", "b REPLAYED");
+    }
+
+    @Test
+    void anEntryPurgedDuringItsReplayComesBackIfItFails() throws Exception {
+        load("orders", config(), "bad");
+        JobID job =
+                submit(
+                        Replay.of(config(), "orders"),
+                        OFTEN,
+                        raw -> {
+                            SEEN.add("read");
+                            gate.await();
+                            return refuseBad(raw);
+                        });
+        await().atMost(PATIENCE).until(() -> !SEEN.isEmpty());
+        assertThat(purge(ALL)).isEqualTo("1, 1 open");
+        gate.countDown();
+        jobs.awaitSuccess(job);
+
+        assertThat(states()).containsExactly("bad OPEN");
+        assertThat(byContent("bad").getEntry().getPosition()).isEqualTo("in:0");
+    }
+
+    private DirtyConfig config(String... more) {
+        Map<String, String> options = new HashMap<>(options());
+        options.putAll(Options.of("max-rows", "-1"));
+        options.putAll(Options.of(more));
+        return DirtyConfig.from(options);
+    }
+
+    private static void load(String name, DirtyConfig config, @Nullable Object... records)
+            throws Exception {
+        try (Collecting job = jobs.start(name, "parse", config)) {
+            job.collect(Arrays.asList(records));
+        }
+    }
+
+    /** Stores a, b, c and d at rising times, and returns the id of the job of the first three. */
+    private String loadOrdersAndUsers() throws Exception {
+        load("clean", config());
+        Exception number = new NumberFormatException("x");
+        try (Collecting orders = jobs.start("orders", "parse", config());
+                Collecting users = jobs.start("users", "insert: Writer", config())) {
+            orders.run(m -> m.collect("a", number, "amount", "parse", null));
+            tick();
+            orders.run(m -> m.collect("b", number, "amount", "parse", null));
+            tick();
+            orders.run(m -> m.collect("c", new ArithmeticException(), "id", "sink", null));
+            tick();
+            users.run(m -> m.collect("d", new ArithmeticException(), "Amount", "sink", null));
+            return orders.id().toString();
+        }
+    }
+
+    private void assertSelects(EntryFilter filter, String... expected) throws IOException {
+        List<StoredEntry> selected = scan(filter);
+        assertThat(contents(selected)).containsExactlyInAnyOrder(expected);
+        assertThat(contents(scan(ALL).stream().filter(filter::matches).collect(toList())))
+                .as("in memory")
+                .containsExactlyInAnyOrder(expected);
+        long open = selected.stream().filter(e -> e.getStatus() == Status.OPEN).count();
+        try (EntryStore store = open()) {
+            assertThat(contents(store.newest(filter, 9))).containsExactlyInAnyOrder(expected);
+            assertThat(counts(store.summarize(filter, 24).getTotal()))
+                    .isEqualTo(open + " of " + expected.length);
+            assertThat(store.discard(filter, List.of(), true, QUIET)).isEqualTo(open);
+            assertThat(store.purge(filter, true, QUIET).getCount()).isEqualTo(expected.length);
+        }
+    }
+
+    private void replay(Replay replay) throws Exception {
+        jobs.awaitSuccess(submit(replay, OFTEN, StoreContract::refuseBad));
+    }
+
+    private JobID submit(Replay replay, Duration checkpoints, MapFunction<RawRecord, String> step)
+            throws Exception {
+        StreamExecutionEnvironment env = StoreJobs.environment(checkpoints);
+        DirtyData.from(config())
+                .map(replay.read(env, "replay"), "step", step)
+                .sinkTo(new DiscardingSink<>());
+        return jobs.submit(env, "replay");
+    }
+
+    private static String refuseBad(RawRecord raw) {
+        byte[] value = raw.getValue();
+        String text = value == null ? "null" : Texts.textOrHex(value);
+        if (text.equals("bad")) {
+            throw new BadRecordException("still bad", "g");
+        }
+        SEEN.add(text);
+        return text;
+    }
+
+    private static void collectOne(Collecting job, Queue<String> records) {
+        try {
+            job.collect(records.isEmpty() ? List.of() : List.of(records.remove()));
+        } catch (Exception e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private List<StoredEntry> scan(EntryFilter filter) throws IOException {
+        return scan(filter, null);
+    }
+
+    private List<StoredEntry> scan(EntryFilter filter, @Nullable String after) throws IOException {
+        List<StoredEntry> all = new ArrayList<>();
+        try (EntryStore store = open();
+                EntryStore.Cursor cursor = store.scan(filter, Detail.PAYLOAD, after)) {
+            Optional<List<StoredEntry>> page;
+            while ((page = cursor.nextPage()).isPresent()) {
+                all.addAll(page.get());
+            }
+        }
+        return all;
+    }
+
+    private StoredEntry find(String id) throws IOException {
+        try (EntryStore store = open()) {
+            return store.find(id, Detail.EVERYTHING).orElseThrow();
+        }
+    }
+
+    private Summary summarize(EntryFilter filter) throws IOException {
+        try (EntryStore store = open()) {
+            return store.summarize(filter, 24);
+        }
+    }
+
+    private long discard(EntryFilter filter, String... ids) throws IOException {
+        try (EntryStore store = open()) {
+            return store.discard(filter, List.of(ids), false, QUIET);
+        }
+    }
+
+    private String purge(EntryFilter filter) throws IOException {
+        try (EntryStore store = open()) {
+            EntryStore.Purged purged = store.purge(filter, false, QUIET);
+            return purged.getCount() + ", " + purged.getOpenCount() + " open";
+        }
+    }
+
+    private StoredEntry byContent(String payload) throws IOException {
+        return scan(ALL).stream().filter(e -> content(e).equals(payload)).findFirst().orElseThrow();
+    }
+
+    private List<String> states() throws IOException {
+        return scan(ALL).stream().map(e -> content(e) + " " + e.getStatus()).collect(toList());
+    }
+
+    private static String content(StoredEntry stored) {
+        return new String(stored.getEntry().getPayload(), UTF_8);
+    }
+
+    private static List<String> contents(List<StoredEntry> entries) {
+        return entries.stream().map(StoreContract::content).collect(toList());
+    }
+
+    private static String counts(Tally tally) {
+        return tally.getCount(Status.OPEN) + " of " + tally.getCount();
+    }
+
+    private static List<String> numbered(String prefix, int count) {
+        return IntStream.range(0, count).mapToObj(i -> prefix + i).collect(toList());
+    }
+
+    /** Returns a time that is after every entry so far, and not after any to come. */
+    private static Instant tick() {
+        long next = System.currentTimeMillis() + 1;
+        while (System.currentTimeMillis() < next) {
+            Thread.onSpinWait();
+        }
+        return Instant.ofEpochMilli(next);
+    }
+
+    private static final class Message implements Traceable {
+
+        private final byte[] value;
+        private final Envelope envelope;
+
+        Message(byte[] value, Envelope envelope) {
+            this.value = value;
+            this.envelope = envelope;
+        }
+
+        @Override
+        public Object originalPayload() {
+            return value;
+        }
+
+        @Override
+        public String originalPosition() {
+            return "topic-2@17";
+        }
+
+        @Override
+        public Envelope originalEnvelope() {
+            return envelope;
+        }
+    }
+}
