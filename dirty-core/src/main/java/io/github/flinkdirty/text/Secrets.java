@@ -9,7 +9,10 @@ public final class Secrets {
 
     private static final String HIDDEN = "******";
     private static final Pattern SECRET_KEY =
-            Pattern.compile("(?i).*(password|secret|token|credential|api.?key).*");
+            Pattern.compile(
+                    "(?i).*(password|secret|token|credential|api.?key|jaas|keystore.key|user.info).*"
+                            // A map that is given as one value may hold any of them.
+                            + "|.*\\.properties");
     private static final Pattern URL_PARAMETER =
             Pattern.compile("(?i)((?:password\\d?|pwd)\\s*=)[^&\\s]*");
     private static final Pattern URL_USER_INFO = Pattern.compile("(//[^/:@\\s]*:)\\S*@");
