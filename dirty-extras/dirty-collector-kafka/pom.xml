@@ -22,5 +22,40 @@
       <artifactId>flink-streaming-java</artifactId>
       <scope>provided</scope>
     </dependency>
+    <!-- With it comes kafka-clients. A version of our own could replace the one that the job's connector needs. -->
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-connector-kafka</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-connector-base</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.flinkdirty</groupId>
+      <artifactId>dirty-contracts</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <!-- Only so that the broker's jars are in place before the tests. -->
+    <dependency>
+      <groupId>io.github.flinkdirty</groupId>
+      <artifactId>dirty-test-kafka</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 </project>

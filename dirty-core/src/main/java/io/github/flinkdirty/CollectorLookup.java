@@ -21,6 +21,7 @@ final class CollectorLookup {
     private static final Map<String, String> OUR_COLLECTORS =
             Map.of(
                     "log", "io.github.flinkdirty.log.LogDirtyDataCollector",
+                    "kafka", "io.github.flinkdirty.deadletter.KafkaDirtyDataCollector",
                     "mysql", "io.github.flinkdirty.mysql.MysqlDirtyDataCollector");
 
     private static final String MERGE_SERVICE_FILES =
