@@ -21,15 +21,20 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** What reading costs the server, by its own counters. {@code -Dstore.entries} sets the size. */
+/** What reading costs the server, by its own counters. {@code -Dstore.large} runs the full size. */
 class LargeStoreTest {
 
-    private static final int ENTRIES = Integer.getInteger("store.entries", 120_000);
-    private static final int WRITERS = 32_000;
+    private static final boolean LARGE = Boolean.getBoolean("store.large");
+    private static final int ENTRIES = LARGE ? 1_000_000 : 40_000;
+    private static final int WRITERS = LARGE ? 32_000 : 3_000;
     private static final Instant NOW = Instant.parse("2020-03-01T12:00:00Z");
 
     private static final String ROWS = "Handler_read_(first|key|last|next|prev)";
     private static final String STATEMENTS = "Com_(select|update|update_multi|delete|delete_multi)";
+
+    /** As in the manual. */
+    private static final String NEWEST_TEN =
+            "SELECT * FROM dirty_data ORDER BY writer_id DESC, seq DESC LIMIT 10";
 
     @AutoClose private final TestDatabase db = TestDatabase.create();
     @AutoClose private EntryStore store;
@@ -64,12 +69,8 @@ class LargeStoreTest {
                 100,
                 () -> db.rows("SELECT seq FROM (" + NEWEST_TEN + ") ten"),
                 IntStream.range(0, 10).mapToObj(i -> String.valueOf(each - i)).toList());
-        assertThat(store.summarize(ALL, 24).getTotal().getCount()).isEqualTo(2 * each);
+        assertThat(store.summarize(ALL, 24).getTotal().getCount()).isEqualTo(2L * each);
     }
-
-    /** As in the manual. */
-    private static final String NEWEST_TEN =
-            "SELECT * FROM dirty_data ORDER BY writer_id DESC, seq DESC LIMIT 10";
 
     @Test
     void entriesOfAClockThatWasSetBackAreStillFound() throws IOException {
@@ -91,17 +92,21 @@ class LargeStoreTest {
                 20,
                 () -> store.summarize(ALL, 24).getTotal().getCount(),
                 (long) WRITERS);
-        assertCosts(STATEMENTS, 100, () -> store.newest(ALL.withField("none"), 20), List.of());
         assertCosts(
                 STATEMENTS,
-                100,
+                10 + WRITERS / 500,
+                () -> store.newest(ALL.withField("none"), 20),
+                List.of());
+        assertCosts(
+                STATEMENTS,
+                10 + WRITERS / 500,
                 () -> ids(ALL),
                 IntStream.rangeClosed(1, WRITERS).mapToObj(id -> id + "-1").toList());
 
         db.execute("UPDATE dirty_data_writer SET restart_epoch = 9, cutoff_epoch = 9 WHERE id > 2");
         assertCosts(
                 STATEMENTS,
-                300,
+                20 + WRITERS / 100,
                 () -> store.purge(old, false, count -> {}).getCount(),
                 WRITERS - 1L);
         String writers = "SELECT id, opened_ms FROM dirty_data_writer ORDER BY id";
@@ -131,7 +136,6 @@ class LargeStoreTest {
         long before = sum(counters);
         assertThat(work.call()).isEqualTo(expected);
         long cost = sum(counters) - before;
-        System.out.println("COST " + counters + " " + most + " " + cost);
         assertThat(cost).as(counters).isBetween(1L, most);
     }
 
