@@ -9,17 +9,22 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.github.flinkdirty.DirtyManager;
+import io.github.flinkdirty.entry.DirtyDataEntry;
 import io.github.flinkdirty.failure.DirtyHandlingException;
-import io.github.flinkdirty.testing.LogCapture;
+import io.github.flinkdirty.store.EntryFilter;
+import io.github.flinkdirty.store.EntryStore;
 import io.github.flinkdirty.testing.Mysqld;
 import io.github.flinkdirty.testing.Options;
 import io.github.flinkdirty.testing.Programs;
 import io.github.flinkdirty.testing.Switchover;
 import io.github.flinkdirty.testing.TcpProxy;
 import io.github.flinkdirty.testing.TestDatabase;
+import io.github.flinkdirty.testing.contract.CollectorContract;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
@@ -27,6 +32,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -37,7 +43,6 @@ class OutageTest {
     @AutoClose private static Mysqld mysqld;
 
     @AutoClose private final TestDatabase db = mysqld.server().newDatabase();
-    @AutoClose private final LogCapture log = new LogCapture();
 
     @BeforeAll
     static void launch() {
@@ -54,37 +59,51 @@ class OutageTest {
         mysqld.thaw();
     }
 
-    @Test
-    void serverKilledForFiveSeconds() {
-        try (DirtyManager manager = open(db)) {
-            CompletableFuture<Void> producer =
-                    CompletableFuture.runAsync(() -> collect(manager, 0, 50_000));
-            await().pollInterval(Duration.ofMillis(5))
-                    .until(() -> db.count("dirty_data_entry") > 0);
-            mysqld.kill();
-            try {
-                await().atMost(Duration.ofMinutes(1))
-                        .during(Duration.ofSeconds(5))
-                        .until(() -> !log.containing("will retry").isEmpty() && manager.isAlive());
-            } finally {
-                mysqld.start();
-            }
-            producer.join();
-            manager.flush();
-        }
-        assertEachOnce(db, 50_000);
-    }
+    /** Here, as it needs a server that it may kill. */
+    @Nested
+    class Contract extends CollectorContract {
 
-    @Test
-    void frozenServerMeetsTheSocketTimeOut() {
-        try (DirtyManager manager = open(db, "store-timeout", "1 s", "jdbc.batch-size", "100")) {
-            mysqld.freeze();
-            collect(manager, 0, 500);
-            await().until(() -> !log.containing("will retry").isEmpty());
-            mysqld.thaw();
-            manager.flush();
+        @Override
+        protected Map<String, String> options() {
+            return db.options();
         }
-        assertEachOnce(db, 500);
+
+        @Override
+        protected List<DirtyDataEntry> stored() throws IOException {
+            List<DirtyDataEntry> entries = new ArrayList<>();
+            try (EntryStore store = EntryStore.open(db.urlWithAccount(), Map.of());
+                    EntryStore.Cursor cursor =
+                            store.scan(EntryFilter.ALL, EntryStore.Detail.EVERYTHING, null)) {
+                for (var page = cursor.nextPage(); page.isPresent(); page = cursor.nextPage()) {
+                    page.get().forEach(stored -> entries.add(stored.getEntry()));
+                }
+            }
+            return entries;
+        }
+
+        @Override
+        protected String everythingWritten() {
+            return db.rows("SHOW TABLES").stream()
+                    .map(table -> db.rows("SELECT * FROM " + table))
+                    .toList()
+                    .toString();
+        }
+
+        @Override
+        protected void beginOutage() {
+            mysqld.freeze();
+        }
+
+        @Override
+        protected void endOutage() {
+            mysqld.thaw();
+        }
+
+        @Override
+        protected void killAndRevive() {
+            mysqld.kill();
+            mysqld.start();
+        }
     }
 
     @Test
