@@ -51,6 +51,7 @@
     <test.jvm.args>
       -Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC
       --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED
+      -Dtest.mysql.no-sync=true
       -Dkafka.lib=${maven.multiModuleProjectDirectory}/dirty-testing/dirty-test-kafka/target/lib
     </test.jvm.args>
     <errorprone.args>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone.args>

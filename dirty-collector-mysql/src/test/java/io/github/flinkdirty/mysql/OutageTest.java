@@ -40,6 +40,8 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(240)
 class OutageTest {
 
+    private static final boolean LONG = Boolean.getBoolean("test.long");
+
     @AutoClose private static Mysqld mysqld;
 
     @AutoClose private final TestDatabase db = mysqld.server().newDatabase();
@@ -179,11 +181,12 @@ class OutageTest {
     }
 
     @Test
-    void millionEntriesAgainstAFrozenServerFitIn256Megabytes() throws Exception {
+    void aFloodAgainstAFrozenServerFitsInASmallerHeap() throws Exception {
         Process flood =
                 new ProcessBuilder(
                                 Programs.java(),
-                                "-Xmx256m",
+                                LONG ? "-Xmx256m" : "-Xmx80m",
+                                "-Dtest.long=" + LONG,
                                 "-XX:+ExitOnOutOfMemoryError",
                                 "-Dtest.log=target/flood.log",
                                 "-cp",
@@ -207,10 +210,10 @@ class OutageTest {
                 .containsExactly(Flood.ENTRIES + "|" + Flood.ENTRIES);
     }
 
-    /** Collects a million entries of 1 KB once its input ends, and says when it is held up. */
+    /** Collects entries of 1 KB once its input ends, and says when it is held up. */
     static final class Flood {
 
-        static final int ENTRIES = 1_000_000;
+        static final int ENTRIES = LONG ? 1_000_000 : 100_000;
 
         public static void main(String[] args) throws IOException {
             try (DirtyManager manager =

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class LimitIT {
 
-    private static final int RUNS = 20;
+    private static final int RUNS = Boolean.getBoolean("test.long") ? 20 : 2;
 
     @ParameterizedTest
     @CsvSource({"parse, 1", "parse, 4", "parse, 8", "twoOperators, 4"})

@@ -50,6 +50,10 @@ public final class Mysqld implements AutoCloseable {
                 "--port=" + port,
                 "--socket=" + process.folder().resolve("s"),
                 "--loose-mysqlx=OFF");
+        if (Boolean.getBoolean("test.mysql.no-sync")) {
+            // A commit still reaches the operating system, so it outlives a kill of the server.
+            Collections.addAll(command, "--innodb-flush-log-at-trx-commit=2", "--sync-binlog=0");
+        }
         Collections.addAll(command, options);
         start();
     }
