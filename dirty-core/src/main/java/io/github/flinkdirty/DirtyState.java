@@ -72,7 +72,7 @@ public final class DirtyState {
             out.writeUTF(state.jobKey);
             out.writeLong(state.jobKeySince);
             out.writeUTF(state.runKey);
-            out.writeUTF(state.writerId);
+
             out.writeLong(state.checkpointId);
             out.writeLong(state.failed);
             write(state.counts.total, out);
@@ -81,6 +81,7 @@ public final class DirtyState {
                 out.writeLong(bucket.getKey());
                 write(bucket.getValue(), out);
             }
+            out.writeUTF(state.writerId);
             return out.getCopyOfBuffer();
         }
 
@@ -98,7 +99,7 @@ public final class DirtyState {
             String jobKey = in.readUTF();
             long jobKeySince = in.readLong();
             String runKey = in.readUTF();
-            String writerId = version == 1 ? "" : in.readUTF();
+
             long checkpointId = in.readLong();
             long failed = in.readLong();
             Tally total = readTally(in);
@@ -106,6 +107,7 @@ public final class DirtyState {
             for (int left = in.readInt(); left > 0; left--) {
                 buckets.put(in.readLong(), readTally(in));
             }
+            String writerId = version == 1 ? "" : in.readUTF();
             return new DirtyState(
                     jobKey,
                     jobKeySince,

@@ -66,7 +66,12 @@ final class Recovery {
                 states.stream().min(Comparator.comparingLong(state -> state.jobKeySince));
         Writer.Builder writer =
                 writerOf(task, created)
-                        .keys(oldestKey.map(state -> state.jobKey).orElse(runKey), runKey);
+                        .keys(
+                                oldestKey
+                                        .map(state -> state.jobKey)
+                                        .or(() -> RunKeys.ofSavepoint(task, restoredFrom))
+                                        .orElse(runKey),
+                                runKey);
         if (restoredFrom.isPresent() || task.restartReplaysInput()) {
             writer.restored(restoredFrom.orElse(0));
         }

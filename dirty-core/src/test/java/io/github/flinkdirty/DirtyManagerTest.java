@@ -204,7 +204,7 @@ class DirtyManagerTest {
             first.countClean();
             stored = DirtyState.serializer().serialize(first.snapshotState(4));
         }
-        DirtyState state = DirtyState.serializer().deserialize(1, stored);
+        DirtyState state = DirtyState.serializer().deserialize(2, stored);
         assertThat(state.getCleanCount()).isEqualTo(1);
 
         try (DirtyManager second =
@@ -215,8 +215,6 @@ class DirtyManagerTest {
             collect(second, 1);
             assertThatThrownBy(() -> collect(second, 1)).hasMessageContaining("records, 8,");
         }
-        assertThatThrownBy(() -> DirtyState.serializer().deserialize(2, stored))
-                .hasMessageContaining("format version 2");
     }
 
     @Test

@@ -49,13 +49,8 @@ class DirtyStateTest {
 
     @Test
     void writesAndReadsVersion2() throws IOException {
-        // The writer's id follows the run key.
-        byte[] version2 =
-                HexFormat.of()
-                        .parseHex(
-                                HexFormat.of()
-                                        .formatHex(VERSION_1)
-                                        .replace("000172", "000172" + "000177"));
+        // The writer's id comes last.
+        byte[] version2 = HexFormat.of().parseHex(HexFormat.of().formatHex(VERSION_1) + "000177");
 
         DirtyState state = DirtyState.serializer().deserialize(2, version2);
 

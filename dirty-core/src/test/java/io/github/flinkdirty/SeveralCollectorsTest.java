@@ -134,7 +134,7 @@ class SeveralCollectorsTest {
 
     @Test
     void theFatalEntryIsInBothBeforeTheJobStops() {
-        try (DirtyManager manager = open("max-rows", "3")) {
+        try (DirtyManager manager = open("max-rows", "3", "limit.scope", "subtask")) {
             assertThatThrownBy(() -> collect(manager, 5)).isInstanceOf(NoRestartException.class);
 
             assertThat(List.of(first, second))

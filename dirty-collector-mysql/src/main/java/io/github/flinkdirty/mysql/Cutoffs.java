@@ -81,7 +81,7 @@ final class Cutoffs {
 
     /** The operator's writers in all runs that job keys link to this one. */
     private List<Relative> relatives(Connection connection) throws SQLException {
-        // A job key is the key of the run that began with it.
+        // Most job keys are the key of the run that began with them, so one set holds both kinds.
         Set<String> keys = new TreeSet<>(List.of(writer.getRunKey(), writer.getJobKey()));
         for (int known = 0; known < keys.size(); ) {
             known = keys.size();

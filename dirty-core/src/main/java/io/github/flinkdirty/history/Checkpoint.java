@@ -18,7 +18,7 @@ final class Checkpoint {
     /** The run that took it; null if the store has none of its writers. */
     final @Nullable Run run;
 
-    /** When the first of its writers opened that the store does not have; 0 if it has all. */
+    /** When the last of its writers opened that the store does not have; 0 if it has all. */
     final long holeMillis;
 
     private final Map<Integer, Attempt> namedBySubtask = new HashMap<>();
@@ -52,7 +52,7 @@ final class Checkpoint {
                 }
             }
         }
-        holeMillis = holes.build().min().orElse(0);
+        holeMillis = holes.build().max().orElse(0);
     }
 
     /**

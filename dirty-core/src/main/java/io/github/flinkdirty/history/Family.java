@@ -58,8 +58,7 @@ final class Family {
                         .filter(writer -> writer.getValue() > 0)
                         .mapToLong(writer -> Attempt.openMillisOf(writer.getKey()))
                         .reduce(beforeMillis, Math::min);
-        return lastEntryMillis.keySet().stream()
-                .filter(writer -> Attempt.openMillisOf(writer) < end);
+        return runs.values().stream().flatMap(run -> run.writersBefore(end));
     }
 
     private static String representative(String key, Map<String, String> joined) {

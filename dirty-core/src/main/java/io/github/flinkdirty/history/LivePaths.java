@@ -18,9 +18,10 @@ final class LivePaths {
     private final Family family;
     private final List<Attempt> attempts;
     private final Map<Attempt, Checkpoint> restoredFrom = new HashMap<>();
-    private final Map<Long, List<Attempt>> tipsBefore = new HashMap<>();
+
     private final Map<Attempt, Long> kept = new HashMap<>();
     private final Deque<Attempt> toVisit = new ArrayDeque<>();
+    private long allKeptBeforeMillis;
 
     LivePaths(Family family) {
         this.family = family;
@@ -37,7 +38,7 @@ final class LivePaths {
 
     /** By the id of each writer. */
     Map<String, Long> cutoffs() {
-        tipsBefore(Long.MAX_VALUE).forEach(tip -> keep(tip, History.NO_CUTOFF));
+        tips().forEach(tip -> keep(tip, History.NO_CUTOFF));
         while (!toVisit.isEmpty()) {
             keepParentsOf(toVisit.remove());
         }
@@ -69,26 +70,17 @@ final class LivePaths {
                 checkpoint.currentAmong(subtask).ifPresent(parent -> keep(parent, checkpoint.id));
             }
         }
-        if (checkpoint.holeMillis > 0) {
-            // Nobody knows where the missing writer began, so all stays that was live then.
-            tipsBefore(checkpoint.holeMillis).stream()
-                    .filter(heir::covers)
-                    .forEach(tip -> keep(tip, History.NO_CUTOFF));
+        if (checkpoint.holeMillis > allKeptBeforeMillis) {
+            // The missing writer may have come from any savepoint before its time.
+            allKeptBeforeMillis = checkpoint.holeMillis;
+            attempts.stream()
+                    .filter(attempt -> attempt.openMillis < checkpoint.holeMillis)
+                    .forEach(attempt -> keep(attempt, History.NO_CUTOFF));
         }
     }
 
-    private List<Attempt> tipsBefore(long millis) {
-        return tipsBefore.computeIfAbsent(
-                millis,
-                unused ->
-                        tipsAmong(
-                                attempts.stream()
-                                        .filter(attempt -> attempt.openMillis < millis)
-                                        .collect(Collectors.toList())));
-    }
-
     /** Heirs are looked up by their place, so that the work grows only with the attempts. */
-    private static List<Attempt> tipsAmong(List<Attempt> attempts) {
+    private List<Attempt> tips() {
         Set<Integer> parallelisms = new HashSet<>();
         Map<List<Object>, Attempt> lastInRun = new HashMap<>();
         Map<List<Integer>, Long> lastRunStart = new HashMap<>();

@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The attempts of one operator in one submission of a job. */
 final class Run {
@@ -56,6 +58,19 @@ final class Run {
         for (Attempt attempt : attempts) {
             bySubtask.computeIfAbsent(attempt.subtask, unused -> new ArrayList<>()).add(attempt);
         }
+    }
+
+    /** Without the first, if there are later ones: it tells when the run began. */
+    Stream<Writer> writersBefore(long millis) {
+        List<Writer> all =
+                attempts.stream()
+                        .flatMap(attempt -> attempt.writers.stream())
+                        .sorted(Comparator.comparing(Writer::getId))
+                        .collect(Collectors.toList());
+        boolean goesOn = Attempt.openMillisOf(all.get(all.size() - 1)) >= millis;
+        return all.stream()
+                .skip(goesOn ? 1 : 0)
+                .filter(writer -> Attempt.openMillisOf(writer) < millis);
     }
 
     /** The attempts of each subtask that the heir {@linkplain Attempt#covers covers}. */

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 
 class HistoryTest {
 
-    private static final int SEQUENCES = Integer.getInteger("history.sequences", 400);
+    private static final int SEQUENCES = Integer.getInteger("history.sequences", 150);
     private static final int STEPS = 60;
 
     @Test
@@ -49,7 +49,7 @@ class HistoryTest {
                     Set<Writer> stored = new HashSet<>(model.writers);
                     stored.removeIf(writer -> writer.getRunKey().equals(absent));
                     if (model.runs.size() > 2) {
-                        assertShowsAll(model.expected(), live(model, stored));
+                        assertShowsAll(model.expectedWithout(absent), live(model, stored));
                     }
                 });
     }

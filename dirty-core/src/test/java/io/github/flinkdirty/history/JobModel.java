@@ -39,9 +39,13 @@ final class JobModel {
 
     /** The entries of each run that has shown life since the last other one began. */
     Set<Entry> expected() {
+        return expectedWithout("");
+    }
+
+    Set<Entry> expectedWithout(String runKey) {
         long lastStart = runs.get(runs.size() - 1).start;
         return runs.stream()
-                .filter(run -> run.active >= lastStart)
+                .filter(run -> run.active >= lastStart && !run.key.equals(runKey))
                 .flatMap(Run::entries)
                 .collect(Collectors.toSet());
     }

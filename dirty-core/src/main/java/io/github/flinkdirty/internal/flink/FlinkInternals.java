@@ -56,6 +56,13 @@ public final class FlinkInternals {
     private static final ConfigOption<Duration> CHECKPOINT_INTERVAL =
             ConfigOptions.key("execution.checkpointing.interval").durationType().noDefaultValue();
 
+    /** It has another key from Flink 1.20 on. */
+    private static final ConfigOption<String> SAVEPOINT_PATH =
+            ConfigOptions.key("execution.state-recovery.path")
+                    .stringType()
+                    .noDefaultValue()
+                    .withFallbackKeys("execution.savepoint.path");
+
     private final StreamingRuntimeContext context;
 
     private FlinkInternals(StreamingRuntimeContext context) {
@@ -107,6 +114,10 @@ public final class FlinkInternals {
                 .getOptional(CHECKPOINT_INTERVAL)
                 .filter(interval -> !interval.isZero())
                 .isPresent();
+    }
+
+    Optional<String> savepointPath() {
+        return context.getJobConfiguration().getOptional(SAVEPOINT_PATH);
     }
 
     /** Returns false if the task is out of reach. One that is already ending stays as it is. */

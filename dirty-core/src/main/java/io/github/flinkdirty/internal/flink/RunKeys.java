@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.github.flinkdirty.failure.DirtyHandlingException;
 import java.io.IOException;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.UUID;
 import org.apache.flink.api.common.functions.AggregateFunction;
 import org.apache.flink.configuration.ConfigOption;
@@ -28,9 +29,22 @@ public final class RunKeys {
      */
     public static String of(TaskContext task, Optional<String> submissionId) {
         String drawn = submissionId.orElseGet(() -> drawOnJobMaster(task));
-        return UUID.nameUUIDFromBytes((task.jobId() + drawn).getBytes(UTF_8))
-                .toString()
-                .replace("-", "");
+        return keyOf(task.jobId() + drawn);
+    }
+
+    /**
+     * A job key for a subtask that was restored without state, as from a savepoint that is older
+     * than its guard. Runs of one name that start from one savepoint get the same.
+     */
+    public static Optional<String> ofSavepoint(TaskContext task, OptionalLong restoredFrom) {
+        // Flink tells a task of no restore if none of its operators had state.
+        String rest = "#" + restoredFrom.orElse(0) + "#" + task.jobName();
+        return task.savepointPath()
+                .map(path -> keyOf(path.replaceFirst("/*(_metadata)?$", "") + rest));
+    }
+
+    private static String keyOf(String text) {
+        return UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString().replace("-", "");
     }
 
     private static String drawOnJobMaster(TaskContext task) {

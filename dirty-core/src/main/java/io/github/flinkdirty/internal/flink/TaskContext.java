@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.github.flinkdirty.text.Texts;
 import java.io.IOException;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.BiConsumer;
 import org.apache.flink.api.common.ExecutionConfig;
@@ -212,6 +213,11 @@ public final class TaskContext {
     /** Whether a checkpoint may hold records that its restore then brings again. */
     public boolean checkpointsAtLeastOnce() {
         return runtime != null && restartReplaysInput() && CheckpointMode.isAtLeastOnce(runtime);
+    }
+
+    /** What the job was started from, if its configuration says so. */
+    public Optional<String> savepointPath() {
+        return internals == null ? Optional.empty() : internals.savepointPath();
     }
 
     public boolean reachesJobMaster() {

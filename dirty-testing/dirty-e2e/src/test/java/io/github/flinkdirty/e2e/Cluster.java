@@ -44,6 +44,7 @@ final class Cluster {
         Awaitility.setDefaultPollInterval(Duration.ofMillis(20));
         Configuration flink = Tasks.loopback();
         flink.setString("metrics.reporter.last.factory.class", LastValues.class.getName());
+        flink.setString("execution.checkpointing.num-retained", "10");
         flink.setString("taskmanager.memory.network.min", "128m");
         flink.setString("taskmanager.memory.network.max", "128m");
         MiniCluster cluster =

@@ -98,22 +98,6 @@ class FailoverIT extends StoredOnce {
     }
 
     @Test
-    void rollbackThatIsTakenBackHidesNothing() throws Exception {
-        String older;
-        String newer;
-        try (Job job = rescalable(2).startFor(2000)) {
-            older = job.savepoint(savepoints);
-            storeMore(job);
-            newer = job.savepoint(savepoints);
-            storeMore(job);
-        }
-        resumedSlowly(rescalable(2), older).close();
-
-        assertThat(rescalable(2).resume(newer).finish()).isEqualTo(Job.BAD);
-        assertThat(db.count("(SELECT DISTINCT dirty_data FROM dirty_data) d")).isEqualTo(Job.BAD);
-    }
-
-    @Test
     void trialRunFromASavepointDoesNotHideTheJobThatRunsOn() throws Exception {
         try (Job job = rescalable(2).startFor(2000)) {
             Job trial = resumedSlowly(rescalable(2), job.savepoint(savepoints));

@@ -133,6 +133,17 @@ final class Job implements AutoCloseable {
                 .get();
     }
 
+    boolean hasFinishedTask() throws Exception {
+        return StreamSupport.stream(
+                        Cluster.FLINK
+                                .getExecutionGraph(id)
+                                .get()
+                                .getAllExecutionVertices()
+                                .spliterator(),
+                        false)
+                .anyMatch(task -> task.getExecutionState() == ExecutionState.FINISHED);
+    }
+
     void failTask() {
         int opens = probe.opens.size();
         probe.failOnce();

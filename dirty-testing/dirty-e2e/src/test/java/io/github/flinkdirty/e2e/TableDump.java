@@ -15,16 +15,24 @@ final class TableDump {
 
     static String of(TestDatabase db) throws IOException {
         int version =
-                Integer.parseInt(db.rows("SELECT MAX(version) FROM dirty_data_format").get(0));
+                Integer.parseInt(db.rows("SELECT MAX(version) FROM dirty_data_version").get(0));
         StringBuilder sql = new StringBuilder();
         try (java.nio.file.FileSystem jar =
                 FileSystems.newFileSystem(Path.of(System.getProperty("jobs.jar")))) {
-            sql.append(
-                    Files.readString(jar.getPath("flink-dirty-mysql-v" + version + ".sql"))
-                            .replaceAll("(?m)^ *--.*\n", "")
-                            .stripLeading());
+            for (int script = 1; script <= version; script++) {
+                sql.append(
+                        Files.readString(jar.getPath("flink-dirty-mysql-v" + script + ".sql"))
+                                .replaceAll("(?m)^ *--.*\n", "")
+                                .stripLeading());
+            }
         }
-        for (String table : List.of("dirty_data_writer", "dirty_data_cause", "dirty_data_entry")) {
+        for (String table :
+                List.of(
+                        "dirty_data_writer",
+                        "dirty_data_cause",
+                        "dirty_data_entry",
+                        "dirty_data_lineage",
+                        "dirty_data_message")) {
             String values =
                     db.rows("SHOW COLUMNS FROM " + table).stream()
                             .map(

@@ -2,6 +2,7 @@ package io.github.flinkdirty.e2e.jobs;
 
 import io.github.flinkdirty.testing.Probe;
 import org.apache.flink.api.common.TaskInfo;
+import org.apache.flink.api.common.functions.FilterFunction;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.functions.RichMapFunction;
 
@@ -12,7 +13,10 @@ final class Gate<T> extends RichMapFunction<T, T> {
 
     private final String probe;
 
-    Gate(String probe) {
+    private final FilterFunction<T> paced;
+
+    Gate(String probe, FilterFunction<T> paced) {
+        this.paced = paced;
         this.probe = probe;
     }
 
@@ -23,8 +27,10 @@ final class Gate<T> extends RichMapFunction<T, T> {
     }
 
     @Override
-    public T map(T record) {
-        Probe.of(probe).pass();
+    public T map(T record) throws Exception {
+        if (paced.filter(record)) {
+            Probe.of(probe).pass();
+        }
         return record;
     }
 }

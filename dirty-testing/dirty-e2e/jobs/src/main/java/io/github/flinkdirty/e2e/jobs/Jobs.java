@@ -60,6 +60,20 @@ public final class Jobs {
         write(parsed(dirty, numbers().rebalance(), number("every")));
     }
 
+    /** {@link #shuffled} before anyone thought of guarding it. */
+    public void unguarded() {
+        write(numbers().rebalance());
+    }
+
+    /** Only the lower half of the numbers meets the gate, so the reader of the other ends early. */
+    public void uneven() {
+        long half = number("records") / 2;
+        String probe = text("probe");
+        DataStream<Long> numbers =
+                sequence().map(new Gate<Long>(probe, n -> n <= half), Types.LONG);
+        write(parsed(dirty, numbers, number("every")));
+    }
+
     /** The gate is behind the shuffle, so that a checkpoint finds records in flight. */
     public void backPressured() {
         write(parsed(dirty, gated(sequence().rebalance()), number("every")));
@@ -245,7 +259,7 @@ public final class Jobs {
 
     private <T> DataStream<T> gated(DataStream<T> stream) {
         SingleOutputStreamOperator<T> gated =
-                stream.map(new Gate<T>(text("probe")), stream.getType());
+                stream.map(new Gate<T>(text("probe"), record -> true), stream.getType());
         return parameters.containsKey("readers")
                 ? gated.setParallelism((int) number("readers"))
                 : gated;
