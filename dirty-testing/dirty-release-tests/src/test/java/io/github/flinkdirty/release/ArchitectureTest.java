@@ -46,6 +46,8 @@ class ArchitectureTest {
                         "config.DirtyOptions",
                         "config.DirtyOptions$LimitScope",
                         "csv.CsvSplitter",
+                        "deadletter.KafkaDirtyDataCollector",
+                        "deadletter.read.DeadLetters",
                         "entry.Cause",
                         "entry.DirtyDataEntry",
                         "entry.DirtyDataEntry$Builder",
