@@ -32,7 +32,23 @@
     </dependency>
     <dependency>
       <groupId>io.github.flinkdirty</groupId>
+      <artifactId>dirty-collector-filesystem</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.github.flinkdirty</groupId>
+      <artifactId>dirty-collector-kafka</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.github.flinkdirty</groupId>
       <artifactId>dirty-sink-jdbc</artifactId>
+    </dependency>
+    <!-- For the bundle. Optional, so that it never replaces the version of a job's connector. -->
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+      <version>4.2.0</version>
+      <scope>runtime</scope>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>
@@ -119,6 +135,20 @@
       <artifactId>dirty-kafka</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- Only so that the broker's jars are in place before the tests. -->
+    <dependency>
+      <groupId>io.github.flinkdirty</groupId>
+      <artifactId>dirty-test-kafka</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
@@ -132,15 +162,63 @@
             <excludes>
               <!-- GPL: users add the driver themselves. -->
               <exclude>com.mysql:*</exclude>
+              <!-- Kafka's codecs are native code, which cannot be relocated. Flink has the first two. -->
+              <exclude>at.yawk.lz4:*</exclude>
+              <exclude>org.xerial.snappy:*</exclude>
+              <exclude>com.github.luben:*</exclude>
             </excludes>
           </artifactSet>
+          <filters combine.children="append">
+            <filter>
+              <!-- The reader works on the Kafka classes of a job's connector, and not on the bundle's. -->
+              <artifact>io.github.flinkdirty:dirty-collector-kafka</artifact>
+              <excludes>
+                <exclude>io/github/flinkdirty/deadletter/read/**</exclude>
+              </excludes>
+            </filter>
+            <filter>
+              <artifact>org.apache.kafka:kafka-clients</artifact>
+              <excludes>
+                <exclude>common/**</exclude>
+              </excludes>
+            </filter>
+          </filters>
           <relocations>
             <relocation>
               <pattern>com.zaxxer.hikari</pattern>
               <shadedPattern>io.github.flinkdirty.shaded.hikari</shadedPattern>
             </relocation>
+            <relocation>
+              <pattern>org.apache.kafka</pattern>
+              <shadedPattern>io.github.flinkdirty.shaded.org.apache.kafka</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>kafka/kafka-version</pattern>
+              <shadedPattern>io/github/flinkdirty/shaded/kafka-version</shadedPattern>
+            </relocation>
           </relocations>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.flink</groupId>
+                  <artifactId>flink-sql-connector-kafka</artifactId>
+                  <version>${flink-kafka.version}</version>
+                </artifactItem>
+              </artifactItems>
+              <stripVersion>true</stripVersion>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>

@@ -37,7 +37,7 @@ final class KnownTypes {
                 "java.util.concurrent.TimeoutException",
                 "org.apache.http.NoHttpResponseException",
                 "org.apache.http.ConnectionClosedException",
-                "org.apache.kafka.common.errors.RetriableException");
+                kafka("RetriableException"));
         list(
                 Sign.SUSPECT,
                 "java.io.FileNotFoundException",
@@ -53,8 +53,8 @@ final class KnownTypes {
                 "java.util.concurrent.RejectedExecutionException",
                 "org.rocksdb.RocksDBException",
                 "org.forstdb.RocksDBException",
-                "org.apache.kafka.common.errors.AuthenticationException",
-                "org.apache.kafka.common.errors.AuthorizationException",
+                kafka("AuthenticationException"),
+                kafka("AuthorizationException"),
                 "io.confluent.kafka.schemaregistry.client.rest.exceptions.RestClientException",
                 "org.apache.flink.avro.registry.confluent.shaded.io.confluent.kafka.schemaregistry.client.rest.exceptions.RestClientException");
         // The usual failures of a flood, which so need no look at their stack trace.
@@ -85,6 +85,11 @@ final class KnownTypes {
             }
         }
         return Optional.empty();
+    }
+
+    /** In parts, or the SQL bundle would relocate the name with its own copy of Kafka's client. */
+    private static String kafka(String exception) {
+        return String.join(".", "org.apache", "kafka.common.errors", exception);
     }
 
     private static void list(Sign sign, String... typeNames) {
