@@ -34,6 +34,11 @@
     </dependency>
     <dependency>
       <groupId>io.github.flinkdirty</groupId>
+      <artifactId>dirty-collector-filesystem</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.flinkdirty</groupId>
       <artifactId>dirty-sink-jdbc</artifactId>
       <scope>test</scope>
     </dependency>

@@ -35,6 +35,7 @@ class OutsideProjectIT {
                     "dirty-core",
                     "dirty-collector-log",
                     "dirty-collector-mysql",
+                    "dirty-collector-filesystem",
                     "dirty-jdbc-support",
                     "dirty-sink-jdbc",
                     "dirty-kafka",

@@ -1,0 +1,67 @@
+package io.github.flinkdirty.filesystem;
+
+import io.github.flinkdirty.entry.Cause;
+import io.github.flinkdirty.entry.DirtyDataEntry;
+import io.github.flinkdirty.entry.EntryJson;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * The content of a segment. A trace is many times the usual record, so only the first line with a
+ * fingerprint has it.
+ */
+final class EntryLines {
+
+    private final ByteArrayOutputStream content = new ByteArrayOutputStream();
+    private final Set<Long> traced = new HashSet<>();
+
+    /** Gives each entry its trace. */
+    static List<DirtyDataEntry> parse(byte[] content) throws IOException {
+        List<DirtyDataEntry> entries = new ArrayList<>();
+        Map<Long, Cause> causes = new HashMap<>();
+        for (int start = 0, end = 0; start < content.length; start = ++end) {
+            while (end < content.length && content[end] != '\n') {
+                end++;
+            }
+            DirtyDataEntry entry;
+            try {
+                entry = EntryJson.fromJson(Arrays.copyOfRange(content, start, end));
+            } catch (IOException e) {
+                throw new IOException("Line " + (entries.size() + 1) + ": " + e.getMessage(), e);
+            }
+            Cause traced = causes.putIfAbsent(entry.getCause().getFingerprint(), entry.getCause());
+            entries.add(
+                    traced == null
+                            ? entry
+                            : entry.toBuilder().error(entry.getMessage(), traced).build());
+        }
+        return entries;
+    }
+
+    void add(DirtyDataEntry entry) {
+        content.writeBytes(EntryJson.toJson(entry, traced.add(entry.getCause().getFingerprint())));
+        content.write('\n');
+    }
+
+    EntryLines copy() {
+        EntryLines copy = new EntryLines();
+        copy.content.writeBytes(toBytes());
+        copy.traced.addAll(traced);
+        return copy;
+    }
+
+    int size() {
+        return content.size();
+    }
+
+    byte[] toBytes() {
+        return content.toByteArray();
+    }
+}
