@@ -23,6 +23,10 @@
       <artifactId>dirty-collector-mysql</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.github.flinkdirty</groupId>
+      <artifactId>dirty-collector-filesystem</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-shaded-jackson</artifactId>
       <version>2.18.2-20.0</version>
