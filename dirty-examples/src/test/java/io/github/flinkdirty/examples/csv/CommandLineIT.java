@@ -37,8 +37,8 @@ class CommandLineIT {
 
         assertThat(
                         run(
-                                        "--dirty-data.output-type=file",
-                                        "--dirty-data.file.folder",
+                                        "--dirty-data.output-type=payloads",
+                                        "--dirty-data.payloads.folder",
                                         folder.resolve("dirty").toString())
                                 .exitCode)
                 .isZero();

@@ -10,17 +10,17 @@ import java.nio.file.StandardOpenOption;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
 
-/** A collector of type {@code file}: one file for each entry, with the record's exact bytes. */
-public final class FileCollector extends DirtyDataCollector {
+/** Shows how to write a collector: it keeps each record's exact bytes, and nothing else. */
+public final class PayloadCollector extends DirtyDataCollector {
 
     private static final ConfigOption<String> FOLDER =
-            ConfigOptions.key("dirty-data.file.folder").stringType().noDefaultValue();
+            ConfigOptions.key("dirty-data.payloads.folder").stringType().noDefaultValue();
 
     private Path folder = Path.of("");
 
     @Override
     protected String type() {
-        return "file";
+        return "payloads";
     }
 
     @Override
