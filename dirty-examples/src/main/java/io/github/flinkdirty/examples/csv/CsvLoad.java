@@ -3,7 +3,6 @@ package io.github.flinkdirty.examples.csv;
 import io.github.flinkdirty.entry.RawRecord;
 import io.github.flinkdirty.guard.DirtyData;
 import io.github.flinkdirty.jdbc.IsolatingJdbcSink;
-import io.github.flinkdirty.jdbc.internal.MysqlNames;
 import io.github.flinkdirty.sink.BatchWriter;
 import io.github.flinkdirty.sink.IsolatingSink;
 import java.time.Duration;
@@ -54,9 +53,9 @@ final class CsvLoad {
         String sql =
                 String.format(
                         "INSERT INTO %s (%s) VALUES (%s)",
-                        MysqlNames.quote(target.table),
+                        quote(target.table),
                         columns.stream()
-                                .map(column -> MysqlNames.quote(column.name))
+                                .map(column -> quote(column.name))
                                 .collect(Collectors.joining(", ")),
                         String.join(", ", Collections.nCopies(columns.size(), "?")));
         return IsolatingJdbcSink.<ParsedRow>builder(dirty, target.url)
@@ -69,6 +68,10 @@ final class CsvLoad {
                         })
                 .batchSize(500)
                 .build();
+    }
+
+    private static String quote(String name) {
+        return "`" + name.replace("`", "``") + "`";
     }
 
     /** Writes nothing; as every isolating sink, it counts its rows in {@code numWrite}. */

@@ -1,14 +1,15 @@
 package io.github.flinkdirty.examples.sql;
 
-import io.github.flinkdirty.internal.text.Causes;
 import io.github.flinkdirty.text.Secrets;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.flink.runtime.client.JobExecutionException;
 import org.apache.flink.table.api.SqlParserException;
 import org.apache.flink.table.api.ValidationException;
+import org.apache.flink.util.ExceptionUtils;
 
 /** What a person needs to know of a statement's exception. */
 final class Failures {
@@ -20,7 +21,7 @@ final class Failures {
     /** Whether the statement got as far as a job. */
     static boolean isOfJob(Exception failure) {
         return !(failure instanceof RuntimeException)
-                || Causes.find(failure, JobExecutionException.class).isPresent();
+                || ExceptionUtils.findThrowable(failure, JobExecutionException.class).isPresent();
     }
 
     /** One message, in a few lines and without passwords. */
@@ -30,8 +31,14 @@ final class Failures {
             return firstLines(failure, 1).replaceAll("'.*'", "'...'");
         }
         // Around the failure of a query's job is that of fetching its rows, which says nothing.
-        Optional<JobExecutionException> ofJob = Causes.find(failure, JobExecutionException.class);
-        List<Throwable> chain = Causes.chain(ofJob.isPresent() ? ofJob.get() : failure);
+        Optional<JobExecutionException> ofJob =
+                ExceptionUtils.findThrowable(failure, JobExecutionException.class);
+        List<Throwable> chain =
+                Stream.<Throwable>iterate(
+                                ofJob.isPresent() ? ofJob.get() : failure,
+                                Objects::nonNull,
+                                Throwable::getCause)
+                        .collect(Collectors.toList());
         Throwable reason =
                 chain.stream()
                         .filter(link -> !isWrapper(link))
