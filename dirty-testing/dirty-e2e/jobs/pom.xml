@@ -33,6 +33,10 @@
       <groupId>io.github.flinkdirty</groupId>
       <artifactId>dirty-kafka</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.github.flinkdirty</groupId>
+      <artifactId>dirty-collector-kafka</artifactId>
+    </dependency>
     <!-- No job here can use it, being compiled against 2.x. It is in the jar for LinkageIT. -->
     <dependency>
       <groupId>io.github.flinkdirty</groupId>

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.github.flinkdirty.testing.KafkaBroker;
+import io.github.flinkdirty.testing.Options;
 import io.github.flinkdirty.testing.Programs;
 import io.github.flinkdirty.testing.Tasks;
 import java.io.IOException;
@@ -20,6 +21,8 @@ import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.apache.flink.runtime.util.EnvironmentInformation;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
@@ -199,6 +202,33 @@ class CompatibilityIT extends StoredOnce {
                     .containsExactlyInAnyOrderElementsOf(poison);
             assertThat(db.count("dirty_data_history WHERE NOT live")).isPositive();
             assertThat(job.probe.written).hasSize(Job.RECORDS - Job.BAD);
+        }
+    }
+
+    @Test
+    void deadLettersInKafkaAreReadBackOnceAfterAFailover() throws Exception {
+        String brokers = KafkaBroker.shared().address();
+        try (Admin admin = Admin.create(Map.<String, Object>of("bootstrap.servers", brokers))) {
+            admin.createTopics(List.of(new NewTopic("dead", 1, (short) 1))).all().get();
+        }
+        Map<String, String> options =
+                Options.of(
+                        "output-type", "kafka",
+                        "max-rows", "-1",
+                        "batch-flush-interval", "20",
+                        "kafka.bootstrap-servers", brokers,
+                        "kafka.topic", "dead");
+        try (Job job = new Job("parse", options).startFor(Job.RECORDS / 4)) {
+            job.checkpoint();
+            job.advance(Job.RECORDS / 4);
+            job.failTask();
+            job.finish();
+        }
+        try (Job reader = new Job("deadLetters", options).withoutCheckpoints().start()) {
+            assertThat(reader.result().getSerializedThrowable()).isEmpty();
+            assertThat(reader.probe.written)
+                    .hasSize(Job.BAD)
+                    .allMatch(n -> n > 0 && n % (Job.RECORDS / Job.BAD) == 0);
         }
     }
 

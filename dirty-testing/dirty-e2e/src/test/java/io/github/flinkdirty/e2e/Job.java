@@ -179,7 +179,7 @@ final class Job implements AutoCloseable {
         }
     }
 
-    private JobResult result() throws Exception {
+    JobResult result() throws Exception {
         probe.allow(Integer.MAX_VALUE);
         return Cluster.FLINK.requestJobResult(id).get();
     }

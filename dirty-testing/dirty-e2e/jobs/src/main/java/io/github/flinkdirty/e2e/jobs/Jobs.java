@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static org.apache.flink.util.Preconditions.checkArgument;
 
 import io.github.flinkdirty.config.DirtyConfig;
+import io.github.flinkdirty.deadletter.read.DeadLetters;
 import io.github.flinkdirty.entry.RawRecord;
 import io.github.flinkdirty.failure.BadRecordException;
 import io.github.flinkdirty.guard.DirtyData;
@@ -26,6 +27,7 @@ import org.apache.flink.connector.file.sink.FileSink;
 import org.apache.flink.connector.kafka.source.KafkaSource;
 import org.apache.flink.connector.kafka.source.KafkaSourceBuilder;
 import org.apache.flink.connector.kafka.source.enumerator.initializer.OffsetsInitializer;
+import org.apache.flink.connector.kafka.source.reader.deserializer.KafkaRecordDeserializationSchema;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -199,6 +201,16 @@ public final class Jobs {
     /** A sink function of Flink 2.x. */
     public void sinkFunction() {
         ProbeSinkFunction.addTo(numbers(), dirty, text("probe"), number("every"));
+    }
+
+    /** The bad numbers that {@link #parse} has stored in Kafka. One that shows twice is negated. */
+    public void deadLetters() {
+        write(
+                DeadLetters.from(dirty.getConfig())
+                        .originals(
+                                env, KafkaRecordDeserializationSchema.valueOnly(new NumberSchema()))
+                        .keyBy(n -> n)
+                        .reduce((first, again) -> -again));
     }
 
     /** Raw records from Kafka, parsed in the next operator. */
