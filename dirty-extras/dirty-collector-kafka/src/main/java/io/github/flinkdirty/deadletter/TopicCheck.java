@@ -9,6 +9,7 @@ import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.slf4j.Logger;
@@ -24,7 +25,12 @@ final class TopicCheck {
     static TopicLimits run(ProducerSettings settings, String clientId)
             throws IOException, InterruptedException {
         TopicLimits limits = new TopicLimits(settings.maxRecordBytes(), settings.maxBatchBytes());
-        Admin admin = Admin.create(settings.forAdmin(clientId));
+        Admin admin;
+        try {
+            admin = Admin.create(settings.forAdmin(clientId));
+        } catch (KafkaException e) {
+            throw Refusals.explain(e, settings);
+        }
         try {
             admin.describeTopics(List.of(settings.topic)).allTopicNames().get();
             readConfiguration(admin, settings, limits);

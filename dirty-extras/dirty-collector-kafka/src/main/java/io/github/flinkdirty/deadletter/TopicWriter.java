@@ -34,18 +34,13 @@ final class TopicWriter implements AutoCloseable {
         this.writer = writer;
         this.clientId = "flink-dirty-" + writer.getId();
         this.limits = TopicCheck.run(settings, clientId);
-        this.sender = new Sender(settings.forProducer(clientId, limits.maxBatchBytes()));
+        this.sender = connect(settings, clientId, limits);
     }
 
     /** Returns once the topic has the record of the writer, which proves that it can be written. */
     static TopicWriter open(ProducerSettings settings, Writer writer)
             throws IOException, InterruptedException {
-        TopicWriter opened;
-        try {
-            opened = new TopicWriter(settings, writer);
-        } catch (KafkaException e) {
-            throw Refusals.explain(e, settings);
-        }
+        TopicWriter opened = new TopicWriter(settings, writer);
         try {
             opened.announce();
             return opened;
@@ -75,6 +70,15 @@ final class TopicWriter implements AutoCloseable {
     @Override
     public void close() {
         sender.close();
+    }
+
+    private static Sender connect(ProducerSettings settings, String clientId, TopicLimits limits)
+            throws IOException {
+        try {
+            return new Sender(settings.forProducer(clientId, limits.maxBatchBytes()));
+        } catch (KafkaException e) {
+            throw Refusals.explain(e, settings);
+        }
     }
 
     private void announce() throws IOException, InterruptedException {
@@ -112,7 +116,7 @@ final class TopicWriter implements AutoCloseable {
         }
         limits.refusedBatch();
         sender.close();
-        sender = new Sender(settings.forProducer(clientId, limits.maxBatchBytes()));
+        sender = connect(settings, clientId, limits);
         return sendTogether(left);
     }
 

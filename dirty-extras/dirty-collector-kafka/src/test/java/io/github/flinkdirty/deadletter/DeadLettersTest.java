@@ -63,7 +63,8 @@ class DeadLettersTest {
 
     @Test
     void plainConsumerSeesTheOriginalWithConnectsHeaders() {
-        try (DirtyManager manager = open(topic.options())) {
+        try (DirtyManager manager =
+                open(topic.options("kafka.properties.compression.type", "lz4"))) {
             manager.collect(
                     new SourceMessage(bytes("{oops"), "eu-orders-2@17", envelope),
                     new NumberFormatException("bad"),

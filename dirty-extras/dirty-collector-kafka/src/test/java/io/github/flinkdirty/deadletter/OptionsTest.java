@@ -7,10 +7,14 @@ import io.github.flinkdirty.DirtyManager;
 import io.github.flinkdirty.config.DirtyConfig;
 import io.github.flinkdirty.deadletter.internal.KafkaOptions;
 import io.github.flinkdirty.testing.Options;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.util.Map;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.IllegalConfigurationException;
 import org.apache.flink.util.ExceptionUtils;
+import org.apache.flink.util.TemporaryClassLoaderContext;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -117,6 +121,29 @@ class OptionsTest {
         DirtyConfig config = DirtyConfig.from(asOneMap);
         assertThat(KafkaOptions.properties(config)).containsEntry(property, "Zq81");
         assertThat(config.toString()).doesNotContain("Zq81");
+    }
+
+    /** Every job creates every collector on its class path, to ask its type. */
+    @Test
+    void withoutKafkasClientItLoadsAndNamesTheDependency() throws IOException {
+        ClassLoader withoutKafka =
+                new ClassLoader(getClass().getClassLoader()) {
+                    @Override
+                    protected Class<?> loadClass(String name, boolean resolve)
+                            throws ClassNotFoundException {
+                        if (name.startsWith("org.apache.kafka.") || name.contains(".deadletter.")) {
+                            throw new ClassNotFoundException(name);
+                        }
+                        return super.loadClass(name, resolve);
+                    }
+                };
+        URL collector = KafkaOptions.class.getProtectionDomain().getCodeSource().getLocation();
+        try (URLClassLoader job = new URLClassLoader(new URL[] {collector}, withoutKafka);
+                TemporaryClassLoaderContext unused = TemporaryClassLoaderContext.of(job)) {
+            assertThatThrownBy(() -> DirtyManager.checkCollector(config()))
+                    .isInstanceOf(IllegalConfigurationException.class)
+                    .hasMessageContaining("needs kafka-clients");
+        }
     }
 
     private static DirtyConfig config(String... more) {

@@ -164,6 +164,7 @@ public final class KafkaBroker implements AutoCloseable {
                 command,
                 Programs.java(),
                 "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
                 "-Xmx400m",
                 "-cp",
                 requireNonNull(System.getProperty("kafka.lib"), "kafka.lib") + "/*");
