@@ -16,7 +16,8 @@ import java.util.stream.Collectors;
  * and the savepoint of one job, which went on for a while after the savepoint. Never change them.
  */
 public enum ReleasedData {
-    V1;
+    V1,
+V2;
 
     /** The job's name. */
     public static final String JOB = "released";
