@@ -85,7 +85,8 @@ public class CollectBenchmark {
                         new OptionsBuilder()
                                 .include(CollectBenchmark.class.getName() + "." + method)
                                 .forks(1)
-                                .jvmArgsAppend("-Dtest.log=" + System.getProperty("test.log"))
+                                // Open, as with Flink's default options.
+.jvmArgsAppend("--add-opens=java.base/java.lang=ALL-UNNAMED", "-Dtest.log=" + System.getProperty("test.log"))
                                 .warmupIterations(2)
                                 .warmupTime(TimeValue.seconds(1))
                                 .measurementIterations(2)

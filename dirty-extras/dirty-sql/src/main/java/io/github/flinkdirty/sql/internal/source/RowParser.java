@@ -47,7 +47,9 @@ final class RowParser implements CountingFunction.Step<RowData> {
         }
     }
 
-    boolean readsMetadata() {
+    boolean readsKey() { return keySchema != null; }
+
+boolean readsMetadata() {
         return assembler.needsRawRow();
     }
 
