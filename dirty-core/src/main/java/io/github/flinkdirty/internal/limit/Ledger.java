@@ -62,7 +62,7 @@ final class Ledger {
     private Optional<Answer> open(Report report, long now) {
         Member member = report.member;
         for (OperatorAccount other : operators.values()) {
-            if (!other.rules.shared().equals(report.rules.shared())) {
+            if (!other.limits.shared().equals(report.limits.shared())) {
                 return Optional.of(
                         answer(
                                 Verdict.CONFLICT,
@@ -70,15 +70,15 @@ final class Ledger {
                                         "Operator '%s' has %s, but '%s' has %s under the same"
                                             + " budget. Make them equal, or give one its own %s.",
                                         member.operatorName,
-                                        report.rules.shared(),
+                                        report.limits.shared(),
                                         other.name,
-                                        other.rules.shared(),
+                                        other.limits.shared(),
                                         DirtyOptions.LIMIT_BUDGET.key())));
             }
         }
         OperatorAccount operator =
                 operators.computeIfAbsent(
-                        member.operatorId, id -> new OperatorAccount(member, report.rules));
+                        member.operatorId, id -> new OperatorAccount(member, report.limits));
         Slot old = operator.slots.get(member.subtask);
         if (old != null && old.last.member.attempt > member.attempt) {
             return Optional.of(answer(Verdict.FENCED, ""));
@@ -94,7 +94,7 @@ final class Ledger {
     }
 
     private Answer acquire(Slot asking, long now) {
-        Rules rules = asking.last.rules;
+        Limits limits = asking.last.limits;
         long total = total();
         long leased = 0;
         long subtasks = 0;
@@ -106,51 +106,51 @@ final class Ledger {
             subtasks += operator.parallelism();
             for (Slot slot : operator.slots.values()) {
                 // A live holder returns its lease within one interval; a silent one is gone.
-                if (now - slot.heardAt < rules.graceMillis) {
+                if (now - slot.heardAt < limits.graceMillis) {
                     leased += slot.lease;
                     anotherTrips |= slot.tripped && slot != asking;
                 }
             }
         }
 
-        long free = rules.maxRows - 1 - total - leased;
+        long free = limits.maxRows - 1 - total - leased;
         if (free > 0) {
             asking.lease = Math.max(1, Math.min(asking.last.wanted, free / (2 * subtasks)));
             return new Answer(Verdict.GO_ON, asking.lease, total, "");
         }
-        boolean reachedAlone = asking.total().dirty + 1 >= rules.maxRows;
+        boolean reachedAlone = asking.total().dirty + 1 >= limits.maxRows;
         // The others wait to be cancelled, so that one record is fatal and not one per subtask.
-        if (anotherTrips || leased > 0 || !(reachedAlone || isSettled(rules, now))) {
+        if (anotherTrips || leased > 0 || !(reachedAlone || isSettled(limits, now))) {
             return answer(Verdict.ASK_AGAIN, "");
         }
         asking.tripped = true;
-        return answer(Verdict.LIMIT_REACHED, rules.maxRowsReached(total + 1));
+        return answer(Verdict.LIMIT_REACHED, limits.maxRowsReached(total + 1));
     }
 
     private Answer judgePeriodicLimits(OperatorAccount operator, Report report, long now) {
-        Rules rules = report.rules;
+        Limits limits = report.limits;
         // Restored counts that arrive late can carry the total past the limit without any request.
-        if (rules.maxRows >= 0
-                && total() >= Math.max(1, rules.maxRows)
-                && isSettled(rules, now)
+        if (limits.maxRows >= 0
+                && total() >= Math.max(1, limits.maxRows)
+                && isSettled(limits, now)
                 && operators.values().stream()
                         .flatMap(each -> each.slots.values().stream())
                         .noneMatch(slot -> slot.tripped)) {
-            return answer(Verdict.LIMIT_REACHED, rules.maxRowsReached(total()));
+            return answer(Verdict.LIMIT_REACHED, limits.maxRowsReached(total()));
         }
-        if (rules.windowMaxRows >= 0) {
+        if (limits.windowMaxRows >= 0) {
             long recent =
                     operators.values().stream().mapToLong(each -> each.window(now).dirty).sum();
-            if (recent >= Math.max(1, rules.windowMaxRows)) {
+            if (recent >= Math.max(1, limits.windowMaxRows)) {
                 return answer(
-                        isSettled(rules, now) ? Verdict.LIMIT_REACHED : Verdict.ASK_AGAIN,
+                        isSettled(limits, now) ? Verdict.LIMIT_REACHED : Verdict.ASK_AGAIN,
                         String.format(
                                 "The count of dirty records in the last %s, %s, has reached %s ="
                                         + " %s.",
-                                rules.window(),
+                                limits.window(),
                                 recent,
                                 DirtyOptions.WINDOW_MAX_ROWS.key(),
-                                rules.windowMaxRows));
+                                limits.windowMaxRows));
             }
         }
         Optional<String> share = operator.exceededShare(now);
@@ -170,8 +170,8 @@ final class Ledger {
      * have been heard since is no proof, for a zombie can still talk; but the subtasks that
      * exchange records restart together, so their attempts agree once all are back.
      */
-    private boolean isSettled(Rules rules, long now) {
-        if (restarts == 0 || now - restartedAt >= rules.graceMillis) {
+    private boolean isSettled(Limits limits, long now) {
+        if (restarts == 0 || now - restartedAt >= limits.graceMillis) {
             return true;
         }
         Set<Integer> attempts = new HashSet<>();

@@ -27,7 +27,7 @@ final class LedgerClient {
     private static final int LEASE_GROWTH = 4;
 
     private final Member member;
-    private final Rules rules;
+    private final Limits limits;
     private final Channel channel;
     private final LongSupplier cleanSinceOpen;
     private final LongSupplier wallClock;
@@ -46,14 +46,14 @@ final class LedgerClient {
 
     LedgerClient(
             Member member,
-            Rules rules,
+            Limits limits,
             Channel channel,
             Counts restored,
             long epoch,
             LongSupplier cleanSinceOpen,
             LongSupplier wallClock) {
         this.member = member;
-        this.rules = rules;
+        this.limits = limits;
         this.channel = channel;
         this.cleanSinceOpen = cleanSinceOpen;
         this.wallClock = wallClock;
@@ -62,12 +62,12 @@ final class LedgerClient {
         this.dirtyAtLastTick = dirty;
         this.dirtyAtTickBefore = dirty;
         this.restoredClean = restored.total.seen - dirty;
-        this.window = new SlidingWindow(rules.windowMillis, restored, wallClock.getAsLong());
+        this.window = new SlidingWindow(limits.windowMillis, restored, wallClock.getAsLong());
     }
 
     /** Counts a dirty record if that needs no call: there is no count limit, or a lease. */
     boolean admitLocally() {
-        if (rules.maxRows >= 0) {
+        if (limits.maxRows >= 0) {
             if (lease == 0) {
                 return false;
             }
@@ -88,7 +88,7 @@ final class LedgerClient {
         dirtyAtLastTick = dirty;
         Tally total = total();
         boolean changed =
-                rules.hasPeriodicLimit()
+                limits.hasPeriodicLimit()
                         ? !window.sample(total, wallClock.getAsLong()).equals(reportedWindow)
                                 || !total.equals(reportedTotal)
                         : lease > 0 || dirty > reportedTotal.dirty;
@@ -109,7 +109,7 @@ final class LedgerClient {
                             new Report(
                                     purpose,
                                     member,
-                                    rules,
+                                    limits,
                                     epoch,
                                     total,
                                     recent,

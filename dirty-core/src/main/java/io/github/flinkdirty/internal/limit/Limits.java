@@ -10,7 +10,7 @@ import org.apache.flink.util.TimeUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The limits that are configured. A negative count, or a null share, is no limit. */
-final class Rules implements Serializable {
+final class Limits implements Serializable {
 
     private static final long serialVersionUID = 1L;
 
@@ -23,7 +23,7 @@ final class Rules implements Serializable {
     final long intervalMillis;
     final long graceMillis;
 
-    Rules(DirtyConfig config) {
+    Limits(DirtyConfig config) {
         maxRows = config.get(DirtyOptions.MAX_ROWS);
         windowMaxRows = config.getOptional(DirtyOptions.WINDOW_MAX_ROWS).orElse(-1L);
         maxRatio = config.getOptional(DirtyOptions.MAX_RATIO).flatMap(Ratio::parse).orElse(null);

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class OperatorAccount {
 
     final String name;
-    final Rules rules;
+    final Limits limits;
     final Map<Integer, Slot> slots = new HashMap<>();
 
     private int parallelism;
@@ -25,9 +25,9 @@ final class OperatorAccount {
 
     private @Nullable Long shareExceededSince;
 
-    OperatorAccount(Member first, Rules rules) {
+    OperatorAccount(Member first, Limits limits) {
         this.name = first.operatorName;
-        this.rules = rules;
+        this.limits = limits;
     }
 
     /** Replaces the slot of the subtask, or all slots after a rescale. */
@@ -62,7 +62,7 @@ final class OperatorAccount {
 
     /** Whether subtasks that bring restored counts have yet to open. */
     boolean awaitsRestoredCounts(long now) {
-        return restored && slots.size() < parallelism && now - openedAt < rules.graceMillis;
+        return restored && slots.size() < parallelism && now - openedAt < limits.graceMillis;
     }
 
     Tally total() {
@@ -78,14 +78,14 @@ final class OperatorAccount {
     /** Says which share is exceeded by the counts reported so far, if one is. */
     Optional<String> exceededShare(long now) {
         Optional<String> reason =
-                exceeded(total(), rules.maxRatio, DirtyOptions.MAX_RATIO, "")
+                exceeded(total(), limits.maxRatio, DirtyOptions.MAX_RATIO, "")
                         .or(
                                 () ->
                                         exceeded(
                                                 window(now),
-                                                rules.windowMaxRatio,
+                                                limits.windowMaxRatio,
                                                 DirtyOptions.WINDOW_MAX_RATIO,
-                                                " in the last " + rules.window()));
+                                                " in the last " + limits.window()));
         if (reason.isEmpty()) {
             shareExceededSince = null;
         } else if (shareExceededSince == null) {
@@ -105,12 +105,12 @@ final class OperatorAccount {
         return parallelism == 1
                 || allEnded
                 || (shareExceededSince != null
-                        && now - shareExceededSince >= rules.intervalMillis * 3 / 2);
+                        && now - shareExceededSince >= limits.intervalMillis * 3 / 2);
     }
 
     private Optional<String> exceeded(
             Tally tally, @Nullable BigDecimal share, ConfigOption<?> option, String period) {
-        if (share == null || !tally.exceeds(share, rules.minSample)) {
+        if (share == null || !tally.exceeds(share, limits.minSample)) {
             return Optional.empty();
         }
         return Optional.of(

@@ -21,7 +21,7 @@ final class Report implements Serializable {
 
     final Purpose purpose;
     final Member member;
-    final Rules rules;
+    final Limits limits;
 
     /** The last checkpoint that the subtask took or was restored from. */
     final long epoch;
@@ -34,7 +34,7 @@ final class Report implements Serializable {
     Report(
             Purpose purpose,
             Member member,
-            Rules rules,
+            Limits limits,
             long epoch,
             Tally total,
             Tally window,
@@ -42,7 +42,7 @@ final class Report implements Serializable {
             long wanted) {
         this.purpose = purpose;
         this.member = member;
-        this.rules = rules;
+        this.limits = limits;
         this.epoch = epoch;
         this.total = total;
         this.window = window;

@@ -31,7 +31,7 @@ public final class SubtaskLimit {
     private static final long LONGEST_PAUSE_MILLIS = 100;
     private static final long CLOSE_WAIT_MILLIS = 2000;
 
-    private final Rules rules;
+    private final Limits limits;
     private final boolean jobWide;
     private final LedgerClient client;
     private final ReentrantLock lock = new ReentrantLock();
@@ -48,16 +48,16 @@ public final class SubtaskLimit {
      */
     public SubtaskLimit(
             DirtyConfig config, TaskContext task, Counts restored, OptionalLong restoredFrom) {
-        rules = new Rules(config);
+        limits = new Limits(config);
         boolean jobScope = config.get(DirtyOptions.LIMIT_SCOPE) == DirtyOptions.LimitScope.JOB;
-        if (jobScope && rules.needsOtherSubtasks() && !task.reachesJobMaster()) {
+        if (jobScope && limits.needsOtherSubtasks() && !task.reachesJobMaster()) {
             throw new IllegalConfigurationException(
                     "The job-wide dirty limit cannot be kept here: this context does not lead to"
                         + " the JobManager. Set %s to subtask to apply the limits to each subtask"
                         + " alone.",
                     DirtyOptions.LIMIT_SCOPE.key());
         }
-        jobWide = jobScope && rules.hasLimit() && task.reachesJobMaster();
+        jobWide = jobScope && limits.hasLimit() && task.reachesJobMaster();
 
         Member member;
         Ledger own = new Ledger();
@@ -87,7 +87,7 @@ public final class SubtaskLimit {
         client =
                 new LedgerClient(
                         member,
-                        rules,
+                        limits,
                         channel,
                         restored,
                         restoredFrom.orElse(0),
@@ -100,12 +100,12 @@ public final class SubtaskLimit {
 
     @SuppressWarnings("FutureReturnValueIgnored") // tick() handles its own failures.
     public void open() {
-        if (rules.hasLimit()) {
+        if (limits.hasLimit()) {
             send(Purpose.OPEN);
         }
-        if (rules.needsOtherSubtasks()) {
+        if (limits.needsOtherSubtasks()) {
             reporter.scheduleWithFixedDelay(
-                    this::tick, rules.intervalMillis, rules.intervalMillis, TimeUnit.MILLISECONDS);
+                    this::tick, limits.intervalMillis, limits.intervalMillis, TimeUnit.MILLISECONDS);
         }
     }
 
@@ -122,8 +122,8 @@ public final class SubtaskLimit {
     public @Nullable String admit(long globalErrors) throws InterruptedException {
         lock.lockInterruptibly();
         try {
-            if (rules.maxRows >= 0 && globalErrors >= Math.max(1, rules.maxRows)) {
-                reached = rules.maxRowsReached(Math.max(globalErrors, client.dirty() + 1));
+            if (limits.maxRows >= 0 && globalErrors >= Math.max(1, limits.maxRows)) {
+                reached = limits.maxRowsReached(Math.max(globalErrors, client.dirty() + 1));
             }
             while (reached == null) {
                 if (client.admitLocally()) {
@@ -142,7 +142,7 @@ public final class SubtaskLimit {
     public void endInput() throws InterruptedException {
         lock.lockInterruptibly();
         try {
-            if (rules.hasLimit()) {
+            if (limits.hasLimit()) {
                 askUntilDecided(Purpose.END_OF_INPUT);
             }
         } finally {
@@ -177,7 +177,7 @@ public final class SubtaskLimit {
     public void close() throws InterruptedException {
         closed = true;
         try {
-            if (rules.hasLimit()) {
+            if (limits.hasLimit()) {
                 reporter.execute(() -> reportInBackground(() -> send(Purpose.CLOSE)));
             }
             reporter.shutdown();

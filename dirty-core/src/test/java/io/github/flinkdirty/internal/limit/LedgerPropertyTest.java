@@ -42,7 +42,7 @@ class LedgerPropertyTest {
         private static final List<String> OPERATORS = List.of("parse", "sink");
 
         final Random random;
-        final Rules rules;
+        final Limits limits;
         final int badRecords;
         final Map<String, Integer> attempts = new HashMap<>();
         final List<Subtask> subtasks = new ArrayList<>();
@@ -65,8 +65,8 @@ class LedgerPropertyTest {
 
         Job(Random random, int maxRows, int badRecords) {
             this.random = random;
-            this.rules =
-                    new Rules(DirtyConfig.from(Options.of("max-rows", Integer.toString(maxRows))));
+            this.limits =
+                    new Limits(DirtyConfig.from(Options.of("max-rows", Integer.toString(maxRows))));
             this.badRecords = badRecords;
             OPERATORS.forEach(operator -> deploy(operator, List.of()));
         }
@@ -98,7 +98,7 @@ class LedgerPropertyTest {
                     fault();
                 }
                 passTime();
-                assertThat(admitted).isLessThan((int) rules.maxRows);
+                assertThat(admitted).isLessThan((int) limits.maxRows);
             }
         }
 
@@ -107,7 +107,7 @@ class LedgerPropertyTest {
             if (now >= openDeadline) {
                 subtasks.stream().filter(subtask -> subtask.client == null).forEach(Subtask::open);
             }
-            if (now - lastTicks >= rules.intervalMillis) {
+            if (now - lastTicks >= limits.intervalMillis) {
                 lastTicks = now;
                 subtasks.stream()
                         .filter(subtask -> subtask.client != null)
@@ -124,7 +124,7 @@ class LedgerPropertyTest {
 
         void fault() {
             subtasks.stream().filter(subtask -> subtask.client == null).forEach(Subtask::open);
-            openDeadline = now + rules.graceMillis / 2;
+            openDeadline = now + limits.graceMillis / 2;
             int kind = random.nextInt(4);
             if (kind > 0) {
                 subtasks.forEach(subtask -> subtask.ownReplays = 0);
@@ -194,7 +194,7 @@ class LedgerPropertyTest {
                 client =
                         new LedgerClient(
                                 member,
-                                rules,
+                                limits,
                                 report -> jobMaster.handle(report, now),
                                 state,
                                 checkpointId,

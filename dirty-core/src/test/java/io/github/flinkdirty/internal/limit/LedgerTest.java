@@ -190,7 +190,7 @@ class LedgerTest {
             client =
                     new LedgerClient(
                             member,
-                            new Rules(DirtyConfig.from(Options.of(options))),
+                            new Limits(DirtyConfig.from(Options.of(options))),
                             channel,
                             restored,
                             epoch,
