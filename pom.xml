@@ -48,10 +48,11 @@
     <unpublished>false</unpublished>
     <javadoc.hidden>*.internal,*.internal.*</javadoc.hidden>
 
+    <test.long>false</test.long>
     <test.jvm.args>
       -Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC
       --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED
-      -Dtest.mysql.no-sync=true
+      -Dtest.long=${test.long} -Dtest.mysql.no-sync=true
       -Dkafka.lib=${maven.multiModuleProjectDirectory}/dirty-testing/dirty-test-kafka/target/lib
     </test.jvm.args>
     <errorprone.args>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone.args>
@@ -434,26 +435,12 @@
       </modules>
     </profile>
 
-    <!-- The tests of the law, and no others, on many more inputs. -->
+    <!-- The tests that repeat or fill something, at their full size. -->
     <profile>
       <id>long</id>
       <properties>
-        <test>*LawTest</test>
-        <oracle.mixes>600</oracle.mixes>
-        <skipITs>true</skipITs>
+        <test.long>true</test.long>
       </properties>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-surefire-plugin</artifactId>
-            <configuration>
-              <systemPropertyVariables>
-                <oracle.mixes>${oracle.mixes}</oracle.mixes>
-              </systemPropertyVariables>
-            </configuration>
-          </plugin>
-        </plugins>
-      </build>
     </profile>
 
     <!-- Spotless, Error Prone and NullAway. -Dquick leaves them out. -->

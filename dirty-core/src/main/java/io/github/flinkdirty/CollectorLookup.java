@@ -20,9 +20,16 @@ final class CollectorLookup {
     /** By name, because the core does not depend on them. */
     private static final Map<String, String> OUR_COLLECTORS =
             Map.of(
-                    "log", "io.github.flinkdirty.log.LogDirtyDataCollector",
-                    "kafka", "io.github.flinkdirty.deadletter.KafkaDirtyDataCollector",
-                    "mysql", "io.github.flinkdirty.mysql.MysqlDirtyDataCollector");
+                    "log",
+                    "io.github.flinkdirty.log.LogDirtyDataCollector",
+                    "kafka",
+                    "io.github.flinkdirty.deadletter.KafkaDirtyDataCollector",
+                    "mysql",
+                    "io.github.flinkdirty.mysql.MysqlDirtyDataCollector",
+                    "filesystem",
+                    "io.github.flinkdirty.filesystem.FilesystemDirtyDataCollector",
+                    "kafka",
+                    "io.github.flinkdirty.deadletter.KafkaDirtyDataCollector");
 
     private static final String MERGE_SERVICE_FILES =
             "merge the files in META-INF/services: give the maven-shade-plugin a"

@@ -23,6 +23,13 @@ import org.jspecify.annotations.Nullable;
  * Stores dirty records. A plug-in extends this class, has a public constructor without arguments,
  * and is listed in {@code META-INF/services/io.github.flinkdirty.DirtyDataCollector}.
  *
+ * <pre>{@code
+ * public final class PrintCollector extends DirtyDataCollector {
+ *     protected String type() { return "print"; }
+ *     protected void consume(DirtyDataEntry entry) { System.out.println(entry); }
+ * }
+ * }</pre>
+ *
  * <p>Each subtask gets its own instance. After {@link #init}, all calls come from that subtask's
  * consumer thread; the queue, batching and retries are the library's, so a plug-in needs no thread,
  * timer or buffer. What {@code consume} throws decides what happens next:

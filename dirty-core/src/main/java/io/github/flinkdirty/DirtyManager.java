@@ -45,7 +45,17 @@ import org.slf4j.LoggerFactory;
  * <p>A connector creates one, calls {@link #collect} for each bad record, and forwards its life
  * cycle in this order: {@code initializeState}, {@link #execute}, {@code snapshotState} at each
  * checkpoint, {@link #finish}, {@link #close}. Without the two state calls, a restart resets the
- * subtask's count, replayed records are stored twice, and a crash loses what was still queued.
+ * subtask's count, records that come again are stored twice, and a crash loses what was still
+ * queued.
+ *
+ * <pre>{@code
+ * try {
+ *     out.collect(parse(line));
+ *     manager.countClean();
+ * } catch (ParseException e) {
+ *     manager.collect(line, e, null);
+ * }
+ * }</pre>
  *
  * <p>Its methods throw {@link NoRestartException} when a limit is reached, and {@link
  * DirtyHandlingException} when the store or the JobManager is out of reach. Let both propagate. A
@@ -235,7 +245,7 @@ public final class DirtyManager implements AutoCloseable {
         }
         DirtyHandlingException failure =
                 new DirtyHandlingException(
-                        "A record has failed through no fault of its own, and must be replayed.",
+                        "A record has failed through no fault of its own, and must come again.",
                         cause);
         try {
             whenRunning(running -> running.fail(failure));

@@ -72,7 +72,7 @@ final class Recovery {
                                         .or(() -> RunKeys.ofSavepoint(task, restoredFrom))
                                         .orElse(runKey),
                                 runKey);
-        if (restoredFrom.isPresent() || task.restartReplaysInput()) {
+        if (restoredFrom.isPresent() || task.restartRereadsInput()) {
             writer.restored(restoredFrom.orElse(0));
         }
         states.stream()

@@ -1,16 +1,26 @@
 package io.github.flinkdirty.log;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.flinkdirty.DirtyDataCollector;
 import io.github.flinkdirty.DirtyManager;
 import io.github.flinkdirty.config.DirtyConfig;
+import io.github.flinkdirty.entry.DirtyDataEntry;
 import io.github.flinkdirty.testing.LogCapture;
 import io.github.flinkdirty.testing.Options;
 import io.github.flinkdirty.testing.Tasks;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.apache.flink.util.TemporaryClassLoaderContext;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -71,5 +81,36 @@ class LogDirtyDataCollectorTest {
         Map<String, String> options = Options.of(pairs);
         options.putAll(Options.of("output-type", "Default", "max-rows", "-1"));
         return new DirtyManager(DirtyConfig.from(options), Tasks.context("parse"));
+    }
+
+    /** A user's collector of the same type. */
+    public static final class Own extends DirtyDataCollector {
+        @Override
+        protected String type() {
+            return "log";
+        }
+
+        @Override
+        protected void init(DirtyConfig config) {
+            throw new IllegalStateException("The user's own was chosen.");
+        }
+
+        @Override
+        protected void consume(DirtyDataEntry entry) {}
+    }
+
+    @Test
+    void aUsersCollectorOfTheSameTypeWins(@TempDir Path jar) throws IOException {
+        Files.writeString(
+                Files.createDirectories(jar.resolve("META-INF/services"))
+                        .resolve(DirtyDataCollector.class.getName()),
+                Own.class.getName());
+        try (URLClassLoader userCode =
+                        new URLClassLoader(
+                                new URL[] {jar.toUri().toURL()}, getClass().getClassLoader());
+                TemporaryClassLoaderContext unused = TemporaryClassLoaderContext.of(userCode)) {
+            assertThatThrownBy(() -> DirtyManager.checkCollector(DirtyConfig.builder().build()))
+                    .hasMessage("The user's own was chosen.");
+        }
     }
 }

@@ -21,10 +21,10 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** What reading costs the server, by its own counters. {@code -Dstore.large} runs the full size. */
+/** What reading costs the server, by its own counters. The long run has the full size. */
 class LargeStoreTest {
 
-    private static final boolean LARGE = Boolean.getBoolean("store.large");
+    private static final boolean LARGE = Boolean.getBoolean("test.long");
     private static final int ENTRIES = LARGE ? 1_000_000 : 40_000;
     private static final int WRITERS = LARGE ? 32_000 : 3_000;
     private static final Instant NOW = Instant.parse("2020-03-01T12:00:00Z");

@@ -4,9 +4,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Dirty records cannot be stored or counted right now: the store or the JobManager is out of reach,
- * or the task is being cancelled. Let it fail the task. Flink restarts it and replays the records,
- * so nothing is lost. A collector that is set up wrongly, or an output that cannot be copied, fails
- * the task again after each restart until it is mended.
+ * or the task is being cancelled. Let it fail the task. Flink restarts it and reads the records
+ * again, so nothing is lost. A collector that is set up wrongly, or an output that cannot be
+ * copied, fails the task again after each restart until it is mended.
  */
 public final class DirtyHandlingException extends RuntimeException {
 

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Fails the job for good, whatever its restart strategy: a limit was reached, or the options
- * contradict each other, and a replay would only get there again.
+ * contradict each other, and a restart would only get there again.
  *
  * <p>Flink restarts all the same when a cause or a suppressed exception cannot be serialized. So
  * such a cause is replaced by a copy of its message and stack trace, and nothing is suppressed.

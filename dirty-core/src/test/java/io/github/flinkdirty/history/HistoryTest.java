@@ -20,7 +20,8 @@ import org.junit.jupiter.api.Test;
 
 class HistoryTest {
 
-    private static final int SEQUENCES = Integer.getInteger("history.sequences", 150);
+    private static final int SEQUENCES =
+            Integer.getInteger("history.sequences", Boolean.getBoolean("test.long") ? 1000 : 150);
     private static final int STEPS = 60;
 
     @Test

@@ -206,13 +206,13 @@ public final class TaskContext {
     }
 
     /** Whether a restart with no checkpoint to go back to reads the input again from its start. */
-    public boolean restartReplaysInput() {
+    public boolean restartRereadsInput() {
         return internals != null && (internals.isBatch() || internals.hasPeriodicCheckpoints());
     }
 
     /** Whether a checkpoint may hold records that its restore then brings again. */
     public boolean checkpointsAtLeastOnce() {
-        return runtime != null && restartReplaysInput() && CheckpointMode.isAtLeastOnce(runtime);
+        return runtime != null && restartRereadsInput() && CheckpointMode.isAtLeastOnce(runtime);
     }
 
     /** What the job was started from, if its configuration says so. */

@@ -166,9 +166,9 @@ final class Ledger {
 
     /**
      * After a restart, a subtask that has not opened again still shows its count from before the
-     * failure, and a replayed record may now reach another subtask and be counted there as well. To
-     * have been heard since is no proof, for a zombie can still talk; but the subtasks that
-     * exchange records restart together, so their attempts agree once all are back.
+     * failure, and a record that comes again may reach another subtask and be counted there as
+     * well. To have been heard since is no proof, for a zombie can still talk; but the subtasks
+     * that exchange records restart together, so their attempts agree once all are back.
      */
     private boolean isSettled(Limits limits, long now) {
         if (restarts == 0 || now - restartedAt >= limits.graceMillis) {

@@ -105,7 +105,10 @@ public final class SubtaskLimit {
         }
         if (limits.needsOtherSubtasks()) {
             reporter.scheduleWithFixedDelay(
-                    this::tick, limits.intervalMillis, limits.intervalMillis, TimeUnit.MILLISECONDS);
+                    this::tick,
+                    limits.intervalMillis,
+                    limits.intervalMillis,
+                    TimeUnit.MILLISECONDS);
         }
     }
 

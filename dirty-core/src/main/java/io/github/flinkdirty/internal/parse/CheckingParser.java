@@ -98,16 +98,20 @@ final class CheckingParser extends JsonParserDelegate {
     }
 
     /** It stops at the first sign of a word or a date, which most texts have early. */
-private static boolean mayBeHugeNumber(String text) {
-for (int i = 0; i < text.length(); i++) {
-char next = text.charAt(i);
-if (next == 'e' || next == 'E') { return true; }
-else if ((next >= 'A' && next <= 'z') || (next == '-' && i > 0 && text.charAt(i - 1) > ' ')) { return false; }
-}
-return text.length() > MANY_DIGITS;
-}
+    private static boolean mayBeHugeNumber(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            char next = text.charAt(i);
+            if (next == 'e' || next == 'E') {
+                return true;
+            } else if ((next >= 'A' && next <= 'z')
+                    || (next == '-' && i > 0 && text.charAt(i - 1) > ' ')) {
+                return false;
+            }
+        }
+        return text.length() > MANY_DIGITS;
+    }
 
-/** Finds the shape of the current value, if the tokens are not being followed. */
+    /** Finds the shape of the current value, if the tokens are not being followed. */
     private void showAlone(String text) {
         Shape shape = shaped ? null : shapeIn(delegate.getParsingContext());
         if (shape != null) {

@@ -3,10 +3,10 @@ package io.github.flinkdirty.internal.parse;
 import io.github.flinkdirty.failure.BadRecordException;
 import java.io.IOException;
 import java.util.Arrays;
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.util.BufferRecycler;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonFactory;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonParser;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonToken;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.util.BufferRecycler;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.DeserializationFeature;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMapper;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectReader;
@@ -75,16 +75,20 @@ final class JacksonFitting {
         private final transient @Nullable Shape shape;
 
         /** A schema serves one thread, so it need not look its buffers up for each message. */
-private final transient BufferRecycler buffers = new BufferRecycler();
+        private final transient BufferRecycler buffers = new BufferRecycler();
 
-CheckingFactory(JsonFactory stock, @Nullable Shape shape) {
+        CheckingFactory(JsonFactory stock, @Nullable Shape shape) {
             super(stock, null);
             this.shape = shape;
         }
 
-        @Override public BufferRecycler _getBufferRecycler() { return buffers; }
+        @Override
+        public BufferRecycler _getBufferRecycler() {
+            return buffers;
+        }
 
-@Override public JsonParser createParser(byte[] message) throws IOException {
+        @Override
+        public JsonParser createParser(byte[] message) throws IOException {
             return new CheckingParser(super.createParser(message), shape);
         }
     }

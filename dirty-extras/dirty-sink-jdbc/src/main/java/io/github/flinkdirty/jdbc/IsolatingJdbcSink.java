@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * task.
  *
  * <p>It is at least once, and needs a table with transactions. <b>Prefer an upsert.</b> A plain
- * {@code INSERT} that is replayed writes its row twice, or, if the table has a key, is rejected as
+ * {@code INSERT} that comes again writes its row twice, or, if the table has a key, is rejected as
  * a duplicate and stored as dirty although the row is there.
  */
 public final class IsolatingJdbcSink<T> extends IsolatingSink<T> {

@@ -86,7 +86,9 @@ public class CollectBenchmark {
                                 .include(CollectBenchmark.class.getName() + "." + method)
                                 .forks(1)
                                 // Open, as with Flink's default options.
-.jvmArgsAppend("--add-opens=java.base/java.lang=ALL-UNNAMED", "-Dtest.log=" + System.getProperty("test.log"))
+                                .jvmArgsAppend(
+                                        "--add-opens=java.base/java.lang=ALL-UNNAMED",
+                                        "-Dtest.log=" + System.getProperty("test.log"))
                                 .warmupIterations(2)
                                 .warmupTime(TimeValue.seconds(1))
                                 .measurementIterations(2)

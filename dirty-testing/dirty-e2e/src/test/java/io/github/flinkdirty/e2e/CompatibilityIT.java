@@ -10,6 +10,7 @@ import io.github.flinkdirty.testing.Options;
 import io.github.flinkdirty.testing.Programs;
 import io.github.flinkdirty.testing.Tasks;
 import java.io.IOException;
+import java.lang.reflect.Field;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -130,6 +131,35 @@ class CompatibilityIT extends StoredOnce {
                                             + " dirty_data_writer ON id = writer_id"))
                     .containsExactly("1000|1|0");
         }
+    }
+
+    /** The connector has no end of input, so only close() can fail it, which must not throw. */
+    @Test
+    void aLimitThatIsFoundAtCloseFailsTheTask() throws Exception {
+        Map<String, String> judgedAtTheEnd =
+                Options.of(
+                        "max-ratio",
+                        "9.9%",
+                        "min-sample",
+                        "" + Job.RECORDS,
+                        "limit.check-interval",
+                        "1 h",
+                        "limit.restart-grace",
+                        "2 h");
+
+        assertThat(new Job("connector", judgedAtTheEnd).start().fatalFailure())
+                .contains("2000 of 20000 records");
+    }
+
+    @Test
+    void tracesAreHashedWithoutBuildingTheirFrames() throws Exception {
+        Field usable =
+                Job.JOB_CLASSES
+                        .loadClass("io.github.flinkdirty.internal.capture.Backtraces")
+                        .getDeclaredField("USABLE");
+        usable.setAccessible(true);
+
+        assertThat(usable.getBoolean(null)).isTrue();
     }
 
     @Test

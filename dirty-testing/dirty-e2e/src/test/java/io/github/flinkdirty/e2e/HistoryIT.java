@@ -19,7 +19,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Savepoints, rollbacks and forks on a real cluster and store. HistoryTest has many more. */
 class HistoryIT extends StoredOnce {
 
-    private static final int SEQUENCES = Integer.getInteger("history.sequences", 2);
+    private static final int SEQUENCES =
+            Integer.getInteger("history.sequences", Boolean.getBoolean("test.long") ? 10 : 2);
     private static final int STEPS = 8;
 
     @TempDir Path folder;

@@ -33,7 +33,7 @@ final class Job implements AutoCloseable {
     static final int BAD = 2000;
 
     private static final URL JAR = jarUrl();
-    private static final ClassLoader JOB_CLASSES =
+    static final ClassLoader JOB_CLASSES =
             new URLClassLoader(new URL[] {JAR}, Job.class.getClassLoader());
 
     final Probe probe = new Probe();

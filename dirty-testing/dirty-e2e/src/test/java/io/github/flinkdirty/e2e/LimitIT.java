@@ -69,6 +69,11 @@ class LimitIT {
                                     .hasSize(8)
                                     .containsOnly(0L);
                             assertThat(LastValues.of(job.id(), "queueFill")).hasSize(8);
+                            assertThat(LastValues.of(job.id(), "storedCount").sum())
+                                    .isEqualTo(Job.BAD);
+                            assertThat(LastValues.of(job.id(), "failedCount"))
+                                    .hasSize(8)
+                                    .containsOnly(0L);
                         });
     }
 

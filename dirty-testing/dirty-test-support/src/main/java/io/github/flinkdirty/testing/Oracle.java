@@ -36,7 +36,9 @@ public final class Oracle {
     public static List<Random> mixes(String test) {
         Random seeds = new Random(Long.getLong("oracle.seed", 1) * 31 + test.hashCode());
         return Stream.generate(() -> new Random(seeds.nextLong()))
-                .limit(Integer.getInteger("oracle.mixes", 12))
+                .limit(
+                        Integer.getInteger(
+                                "oracle.mixes", Boolean.getBoolean("test.long") ? 600 : 12))
                 .collect(Collectors.toList());
     }
 

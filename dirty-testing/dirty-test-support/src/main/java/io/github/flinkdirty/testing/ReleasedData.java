@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
  */
 public enum ReleasedData {
     V1,
-V2;
+    V2;
 
     /** The job's name. */
     public static final String JOB = "released";

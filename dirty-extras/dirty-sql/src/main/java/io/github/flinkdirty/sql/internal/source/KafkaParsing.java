@@ -117,7 +117,10 @@ final class KafkaParsing implements InvocationHandler, Serializable {
             raw = rows.get(0);
         }
         return parser.parse(
-                parts.value(record), parser.readsKey() ? parts.key(record) : null, raw, () -> parts.message(record));
+                parts.value(record),
+                parser.readsKey() ? parts.key(record) : null,
+                raw,
+                () -> parts.message(record));
     }
 
     private @Nullable Object forward(Method method, Object... arguments) throws Throwable {

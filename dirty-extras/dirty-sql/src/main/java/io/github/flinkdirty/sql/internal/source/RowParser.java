@@ -47,9 +47,11 @@ final class RowParser implements CountingFunction.Step<RowData> {
         }
     }
 
-    boolean readsKey() { return keySchema != null; }
+    boolean readsKey() {
+        return keySchema != null;
+    }
 
-boolean readsMetadata() {
+    boolean readsMetadata() {
         return assembler.needsRawRow();
     }
 
