@@ -22,8 +22,6 @@ final class CollectorLookup {
             Map.of(
                     "log",
                     "io.github.flinkdirty.log.LogDirtyDataCollector",
-                    "kafka",
-                    "io.github.flinkdirty.deadletter.KafkaDirtyDataCollector",
                     "mysql",
                     "io.github.flinkdirty.mysql.MysqlDirtyDataCollector",
                     "filesystem",

@@ -11,7 +11,7 @@ import io.github.flinkdirty.text.Texts;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -108,7 +108,7 @@ final class Delivery implements Bisection.Target<DirtyDataEntry, InterruptedExce
     }
 
     private void attempt() throws Exception {
-        Map<DirtyDataEntry, Exception> rejected = new IdentityHashMap<>();
+        Map<DirtyDataEntry, Exception> rejected = new HashMap<>();
         firstIsAtFault = false;
         try {
             if (mustReopen) {
