@@ -31,21 +31,28 @@ final class AvroWalk {
         }
     }
 
-    private void value(AvroLayout layout, @Nullable Shape shape, int depth) {
+    /** The methods that recurse are kept small, as a compiled frame grows with its method. */
+    private void value(AvroLayout declared, @Nullable Shape shape, int depth) {
         require(depth <= Fitting.MAX_DEPTH, "is nested too deeply");
+        AvroLayout layout = declared.kind == AvroLayout.Kind.UNION ? branchOf(declared) : declared;
+        if (layout.kind == AvroLayout.Kind.RECORD) {
+            record(layout, shape, depth);
+        } else if (layout.kind == AvroLayout.Kind.ARRAY || layout.kind == AvroLayout.Kind.MAP) {
+            items(layout, shape, depth);
+        } else {
+            scalar(layout, shape);
+        }
+    }
+
+    /** Avro allows no union directly within another. */
+    private AvroLayout branchOf(AvroLayout union) {
+        long branch = number();
+        require(branch >= 0 && branch < union.parts.size(), "names no branch of a union");
+        return union.parts.get((int) branch);
+    }
+
+    private void scalar(AvroLayout layout, @Nullable Shape shape) {
         switch (layout.kind) {
-            case RECORD:
-                record(layout, shape, depth);
-                break;
-            case ARRAY:
-            case MAP:
-                items(layout, shape, depth);
-                break;
-            case UNION:
-                long branch = number();
-                require(branch >= 0 && branch < layout.parts.size(), "names no branch of a union");
-                value(layout.parts.get((int) branch), shape, depth);
-                break;
             case STRING:
             case BYTES:
                 skip(number(), shape);
@@ -72,7 +79,8 @@ final class AvroWalk {
             case DOUBLE:
                 skip(Double.BYTES, null);
                 break;
-            case NULL:
+            default:
+                // A null takes no bytes.
                 break;
         }
     }

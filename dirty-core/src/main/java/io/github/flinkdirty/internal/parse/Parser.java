@@ -83,6 +83,12 @@ public final class Parser<S extends Serializable> {
             call.run(schema);
             fittings.afterMessage();
             threw = false;
+        } catch (StackOverflowError e) {
+            // Flink's schemas recurse only as deep as the message. Any other may have a bug.
+            if (!fittings.isAllFlink()) {
+                throw e;
+            }
+            throw new BadRecordException("The message is nested too deeply for its parser.");
         } finally {
             spoilt = threw && !fittings.rollBack();
             // Schemas often create what they hold on first use.

@@ -9,12 +9,14 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.flink.api.common.serialization.AbstractDeserializationSchema;
 import org.apache.flink.api.common.serialization.DeserializationSchema;
+import org.apache.flink.api.common.serialization.DeserializationSchema.InitializationContext;
 import org.apache.flink.formats.avro.AvroDeserializationSchema;
 import org.apache.flink.formats.avro.AvroFormatOptions.AvroEncoding;
 import org.apache.flink.formats.json.JsonDeserializationSchema;
@@ -88,6 +90,17 @@ class ParserTest {
                                 "02".repeat(100_000) + "00",
                                 "0200"))
                 .containsExactly(BAD, "{\"next\": {\"next\": null}}");
+    }
+
+    @Test
+    void avroThatOverflowsTheStackWithinTheBoundIsBad() throws Exception {
+        DeserializationSchema<?> list = avro("{'name':'next','type':['null','R']}");
+        FutureTask<Object> parsed =
+                new FutureTask<>(() -> parseHex(list, "0200", "02".repeat(990) + "00", "0200"));
+        new Thread(null, parsed, "small stack", 160 << 10).start();
+
+        String good = "{\"next\": {\"next\": null}}";
+        assertThat(parsed.get()).isEqualTo(List.of(good, BAD, good));
     }
 
     @Test
