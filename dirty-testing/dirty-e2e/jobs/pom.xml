@@ -35,6 +35,10 @@
     </dependency>
     <dependency>
       <groupId>io.github.flinkdirty</groupId>
+      <artifactId>dirty-collector-filesystem</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.github.flinkdirty</groupId>
       <artifactId>dirty-collector-kafka</artifactId>
     </dependency>
     <!-- No job here can use it, being compiled against 2.x. It is in the jar for LinkageIT. -->

@@ -9,6 +9,8 @@ CREATE TABLE IF NOT EXISTS `dirty_data_lineage` (
   writer_id   BIGINT NOT NULL PRIMARY KEY,
   writer_key  CHAR(16) CHARACTER SET ascii NOT NULL,
   description MEDIUMTEXT NOT NULL,
+  -- Whether a subtask has worked out the cut-offs with this writer among them.
+  settled     BOOLEAN NOT NULL DEFAULT FALSE,
   KEY by_key (writer_key)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_general_ci;
 

@@ -102,9 +102,9 @@ class SeveralCollectorsTest {
                     throw new IOException("no such host");
                 };
         try (DirtyManager manager = open("best-effort", "second")) {
+            await().until(() -> second.opens.get() > 1);
             collect(manager, 5);
             manager.snapshotState(1);
-            await().until(() -> second.opens.get() > 1);
             assertThat(second.entries).isEmpty();
 
             second.onOpen = () -> {};

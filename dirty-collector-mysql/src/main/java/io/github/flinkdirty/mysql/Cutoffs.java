@@ -4,6 +4,7 @@ import io.github.flinkdirty.history.History;
 import io.github.flinkdirty.history.Writer;
 import io.github.flinkdirty.mysql.internal.Sql;
 import io.github.flinkdirty.mysql.internal.Tables;
+import io.github.flinkdirty.mysql.internal.Turns;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
@@ -39,11 +41,30 @@ final class Cutoffs {
     }
 
     /**
-     * Writes down what {@link History} says. It takes no lock, which a frozen subtask could hold
-     * for hours. Whoever has written reads again, and so mends what it wrote from a stale read.
+     * Settles, unless another subtask has done so since this writer's row came. Subtasks that open
+     * together take turns, so that a thousand do not each read the rows of all.
+     */
+    void settleOnce(Connection connection, long row) throws SQLException {
+        String isSettled = "SELECT 1 FROM " + tables.lineage() + " WHERE writer_id = ? AND settled";
+        String turn =
+                "cutoffs "
+                        + Objects.hash(tables.writer(), writer.getJobId(), writer.getOperatorId());
+        Turns.take(
+                connection,
+                turn,
+                () -> {
+                    if (Sql.query(connection, isSettled, result -> 1, row).isEmpty()) {
+                        settle(connection);
+                    }
+                });
+    }
+
+    /**
+     * Writes down what {@link History} says. It needs no lock, which a frozen subtask could hold
+     * for hours: whoever has written reads again, and so mends what it wrote from a stale read.
      */
     void settle(Connection connection) throws SQLException {
-        for (boolean changed = extended; changed; ) {
+        while (true) {
             List<Relative> relatives = relatives(connection);
             History history = History.of(lastEntryMillis(connection, relatives));
             Map<Long, List<Long>> rowsByCutoff = new TreeMap<>();
@@ -56,9 +77,21 @@ final class Cutoffs {
                 }
             }
             for (Map.Entry<Long, List<Long>> alike : rowsByCutoff.entrySet()) {
-                update(connection, "cutoff_epoch = ?", alike.getValue(), alike.getKey());
+                change(connection, "cutoff_epoch = ?", alike.getValue(), alike.getKey());
             }
-            changed = !rowsByCutoff.isEmpty();
+            if (rowsByCutoff.isEmpty()) {
+                List<Long> fresh =
+                        relatives.stream()
+                                .filter(relative -> !relative.settled)
+                                .map(relative -> relative.row)
+                                .collect(Collectors.toList());
+                update(
+                        connection,
+                        tables.lineage()
+                                + " FORCE INDEX (PRIMARY) SET settled = TRUE WHERE writer_id",
+                        fresh);
+                return;
+            }
         }
     }
 
@@ -103,8 +136,8 @@ final class Cutoffs {
         return Sql.query(
                 connection,
                 String.format(
-                        "SELECT id, cutoff_epoch, description FROM %s JOIN %s ON writer_id = id"
-                                + " WHERE run_key IN (%s) AND operator_id = ? ORDER BY id",
+                        "SELECT id, cutoff_epoch, description, settled FROM %s JOIN %s ON writer_id"
+                                + " = id WHERE run_key IN (%s) AND operator_id = ? ORDER BY id",
                         tables.writer(), tables.lineage(), Sql.repeat("?", keys.size())),
                 Relative::new,
                 Stream.concat(keys.stream(), Stream.of(writer.getOperatorId())).toArray());
@@ -121,10 +154,11 @@ final class Cutoffs {
                             connection,
                             String.format(
                                     "SELECT writer_id, created_ms FROM (SELECT writer_id, MAX(seq)"
-                                            + " AS seq FROM %1$s GROUP BY writer_id) z JOIN %1$s"
-                                            + " USING (writer_id, seq)",
+                                            + " AS seq FROM %1$s WHERE writer_id >= ? GROUP BY"
+                                            + " writer_id) z JOIN %1$s USING (writer_id, seq)",
                                     tables.entry()),
-                            row -> Map.entry(row.getLong(1), row.getLong(2)))
+                            row -> Map.entry(row.getLong(1), row.getLong(2)),
+                            relatives.get(0).row)
                     .forEach(last -> byRow.put(last.getKey(), last.getValue()));
         }
         Map<Writer, Long> byWriter = new HashMap<>();
@@ -163,7 +197,7 @@ final class Cutoffs {
                         writer.getAttempt(),
                         writer.getOpenTime().toEpochMilli(),
                         epoch);
-        update(
+        change(
                 connection,
                 "restart_epoch = LEAST(restart_epoch, ?), cutoff_epoch = LEAST(cutoff_epoch, ?)",
                 writers,
@@ -185,7 +219,7 @@ final class Cutoffs {
                         runKey,
                         writer.getOperatorId(),
                         epoch);
-        update(connection, "cutoff_epoch = LEAST(restart_epoch, ?)", origin, epoch);
+        change(connection, "cutoff_epoch = LEAST(restart_epoch, ?)", origin, epoch);
         List<Long> others =
                 withoutLineage(
                         connection,
@@ -197,7 +231,7 @@ final class Cutoffs {
                         writer.getRunKey(),
                         writer.getOperatorId(),
                         epoch);
-        update(connection, "cutoff_epoch = LEAST(cutoff_epoch, ?)", others, epoch);
+        change(connection, "cutoff_epoch = LEAST(cutoff_epoch, ?)", others, epoch);
     }
 
     private List<Long> withoutLineage(Connection connection, String condition, Object... parameters)
@@ -216,24 +250,26 @@ final class Cutoffs {
                 parameters);
     }
 
+    private void change(
+            Connection connection, String change, List<Long> writers, Object... parameters)
+            throws SQLException {
+        update(
+                connection,
+                tables.writer() + " FORCE INDEX (PRIMARY) SET " + change + " WHERE id",
+                writers,
+                parameters);
+    }
+
     /** By primary key, so that subtasks that open together take no range locks. */
-    private void update(Connection connection, String change, List<Long> rows, Object... parameters)
+    private void update(
+            Connection connection, String upToTheKey, List<Long> rows, Object... parameters)
             throws SQLException {
         for (int from = 0; from < rows.size(); from += IDS_PER_UPDATE) {
             String ids =
                     rows.subList(from, Math.min(rows.size(), from + IDS_PER_UPDATE)).stream()
                             .map(String::valueOf)
                             .collect(Collectors.joining(","));
-            Sql.update(
-                    connection,
-                    "UPDATE "
-                            + tables.writer()
-                            + " FORCE INDEX (PRIMARY) SET "
-                            + change
-                            + " WHERE id IN ("
-                            + ids
-                            + ")",
-                    parameters);
+            Sql.update(connection, "UPDATE " + upToTheKey + " IN (" + ids + ")", parameters);
         }
     }
 
@@ -241,11 +277,13 @@ final class Cutoffs {
 
         final long row;
         final long cutoff;
+        final boolean settled;
         final Writer writer;
 
         Relative(ResultSet result) throws SQLException {
             row = result.getLong(1);
             cutoff = result.getLong(2);
+            settled = result.getBoolean(4);
             try {
                 writer = Writer.fromJson(result.getString(3));
             } catch (IOException e) {

@@ -29,7 +29,9 @@ final class WriterRow {
         // Changes nothing, but shows a missing grant now and not at the first failover.
         update(connection, "id = id");
         cutoffs.lowerThoseWithoutLineage(connection);
-        cutoffs.settle(connection);
+        if (extended) {
+            cutoffs.settleOnce(connection, id);
+        }
     }
 
     long id() {
@@ -115,7 +117,7 @@ final class WriterRow {
                             + tables.lineage()
                             + " (writer_id, writer_key, description) VALUES (?, ?, ?) ON DUPLICATE"
                             + " KEY UPDATE writer_key = VALUES(writer_key), description ="
-                            + " VALUES(description)",
+                            + " VALUES(description), settled = FALSE",
                     id,
                     writer.getId(),
                     writer.toJson());

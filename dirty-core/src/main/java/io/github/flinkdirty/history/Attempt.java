@@ -16,13 +16,15 @@ final class Attempt {
     /** Empty if records do not come again; then it replaces nobody. */
     final OptionalLong restored;
 
-    /** When its execution graph began. A new JobMaster counts attempts from 0 again. */
-    final long graphMillis;
+    /**
+     * The place of its execution graph in the run. A new JobMaster counts attempts from 0 again.
+     */
+    final int graph;
 
-    Attempt(Run run, List<Writer> writers, long graphMillis) {
+    Attempt(Run run, List<Writer> writers, int graph) {
         this.run = run;
         this.writers = writers;
-        this.graphMillis = graphMillis;
+        this.graph = graph;
         Writer any = writers.get(0);
         subtask = any.getSubtask();
         parallelism = any.getParallelism();
@@ -37,8 +39,8 @@ final class Attempt {
 
     /** Not by the clock alone, or a zombie that opens late would replace its successor. */
     static int compare(Attempt one, Attempt other) {
-        return one.graphMillis != other.graphMillis
-                ? Long.compare(one.graphMillis, other.graphMillis)
+        return one.graph != other.graph
+                ? Integer.compare(one.graph, other.graph)
                 : Integer.compare(one.number, other.number);
     }
 

@@ -68,11 +68,15 @@ final class Checkpoint {
         for (int i = subtask.size() - 1; i >= 0; i--) {
             Attempt attempt = subtask.get(i);
             if (attempt.restored.orElse(0) < id
-                    && sibling.map(other -> other.graphMillis == attempt.graphMillis)
-                            .orElse(true)) {
+                    && sibling.map(other -> other.graph == attempt.graph).orElse(true)) {
                 return Optional.of(attempt);
             }
         }
         return Optional.empty();
+    }
+
+    /** Whether state names a writer of this subtask that the store has. */
+    boolean names(int subtask) {
+        return namedBySubtask.containsKey(subtask);
     }
 }

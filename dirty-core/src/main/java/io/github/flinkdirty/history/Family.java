@@ -25,10 +25,10 @@ final class Family {
 
     static List<Family> allIn(Map<Writer, Long> lastEntryMillis) {
         // A run may have several job keys, so runs and keys are joined into sets.
-        Map<String, String> joined = new HashMap<>();
+        Map<List<String>, List<String>> joined = new HashMap<>();
         for (Writer writer : lastEntryMillis.keySet()) {
-            String run = representative(writer.getRunKey(), joined);
-            String job = representative(writer.getJobKey(), joined);
+            List<String> run = representative(writer, writer.getRunKey(), joined);
+            List<String> job = representative(writer, writer.getJobKey(), joined);
             if (!run.equals(job)) {
                 joined.put(run, job);
             }
@@ -37,9 +37,7 @@ final class Family {
         lastEntryMillis.forEach(
                 (writer, millis) ->
                         families.computeIfAbsent(
-                                        List.of(
-                                                representative(writer.getRunKey(), joined),
-                                                writer.getOperatorId()),
+                                        representative(writer, writer.getRunKey(), joined),
                                         unused -> new HashMap<>())
                                 .put(writer, millis));
         return families.values().stream().map(Family::new).collect(Collectors.toList());
@@ -61,9 +59,11 @@ final class Family {
         return runs.values().stream().flatMap(run -> run.writersBefore(end));
     }
 
-    private static String representative(String key, Map<String, String> joined) {
-        String root = key;
-        for (String next = joined.get(root); next != null; next = joined.get(root)) {
+    /** For each operator apart: one that has lost its state begins anew, though its job goes on. */
+    private static List<String> representative(
+            Writer writer, String key, Map<List<String>, List<String>> joined) {
+        List<String> root = List.of(writer.getOperatorId(), key);
+        for (List<String> next = joined.get(root); next != null; next = joined.get(root)) {
             root = next;
         }
         return root;

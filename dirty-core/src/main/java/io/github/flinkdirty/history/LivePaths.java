@@ -21,7 +21,7 @@ final class LivePaths {
 
     private final Map<Attempt, Long> kept = new HashMap<>();
     private final Deque<Attempt> toVisit = new ArrayDeque<>();
-    private long allKeptBeforeMillis;
+    private final Set<Checkpoint> holesSeen = new HashSet<>();
 
     LivePaths(Family family) {
         this.family = family;
@@ -68,13 +68,21 @@ final class LivePaths {
         if (checkpoint.run != null) {
             for (List<Attempt> subtask : checkpoint.run.subtasksCoveredBy(heir)) {
                 checkpoint.currentAmong(subtask).ifPresent(parent -> keep(parent, checkpoint.id));
+                if (!checkpoint.names(subtask.get(0).subtask)) {
+                    // A missing writer may have come from any earlier attempt of this subtask.
+                    subtask.stream()
+                            .filter(attempt -> attempt.openMillis < checkpoint.holeMillis)
+                            .forEach(attempt -> keep(attempt, checkpoint.id));
+                }
             }
         }
-        if (checkpoint.holeMillis > allKeptBeforeMillis) {
-            // The missing writer may have come from any savepoint before its time.
-            allKeptBeforeMillis = checkpoint.holeMillis;
+        if (checkpoint.holeMillis > 0 && holesSeen.add(checkpoint)) {
+            // Or from any savepoint of another run.
             attempts.stream()
-                    .filter(attempt -> attempt.openMillis < checkpoint.holeMillis)
+                    .filter(
+                            attempt ->
+                                    attempt.run != checkpoint.run
+                                            && attempt.openMillis < checkpoint.holeMillis)
                     .forEach(attempt -> keep(attempt, History.NO_CUTOFF));
         }
     }

@@ -1,11 +1,7 @@
 package io.github.flinkdirty.history;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -28,16 +24,27 @@ final class Run {
     final long activeMillis;
 
     Run(List<Writer> writers, Map<Writer, Long> lastEntryMillis) {
-        Map<String, Long> graphs = new HashMap<>();
-        long active = 0;
-        for (Writer writer : writers) {
-            long opened = Attempt.openMillisOf(writer);
-            graphs.merge(writer.getGraphId(), opened, Math::min);
-            active = Math.max(active, Math.max(opened, lastEntryMillis.getOrDefault(writer, 0L)));
-        }
-        startMillis = Collections.min(graphs.values());
-        activeMillis = active;
+        startMillis = writers.stream().mapToLong(Attempt::openMillisOf).min().orElseThrow();
+        activeMillis =
+                writers.stream()
+                        .mapToLong(
+                                w ->
+                                        Math.max(
+                                                Attempt.openMillisOf(w),
+                                                lastEntryMillis.getOrDefault(w, 0L)))
+                        .max()
+                        .orElseThrow();
 
+        // Checkpoints order the graphs where they can, as the clocks of two machines may differ.
+        List<String> graphs =
+                writers.stream()
+                        .sorted(
+                                Comparator.comparingLong(
+                                                (Writer w) -> w.getRestoredCheckpointId().orElse(0))
+                                        .thenComparing(Writer::getId))
+                        .map(Writer::getGraphId)
+                        .distinct()
+                        .collect(Collectors.toList());
         for (List<Writer> together :
                 writers.stream()
                         .collect(
@@ -48,11 +55,7 @@ final class Run {
                                                         w.getSubtask(),
                                                         w.getAttempt())))
                         .values()) {
-            attempts.add(
-                    new Attempt(
-                            this,
-                            together,
-                            requireNonNull(graphs.get(together.get(0).getGraphId()))));
+            attempts.add(new Attempt(this, together, graphs.indexOf(together.get(0).getGraphId())));
         }
         attempts.sort(Attempt::compare);
         for (Attempt attempt : attempts) {

@@ -134,6 +134,58 @@ class HistoryTest {
     }
 
     @Test
+    void aGuardThatIsRemovedAndPutBackKeepsItsEarlierEntries() {
+        Writer before = attempt(0, 1000).restored(0).build();
+        Writer neighbour =
+                attempt(0, 3000).keys("run", "third").operator("other", "").restored(9).build();
+        Writer back = attempt(0, 3000).keys("third", "third").restored(9).build();
+
+        assertThat(
+                        History.of(Map.of(before, 1500L, neighbour, 0L, back, 0L))
+                                .cutoffOf(before.getId()))
+                .isEqualTo(History.NO_CUTOFF);
+    }
+
+    @Test
+    void aRunningWriterThatAPurgeHasRemovedDoublesNothingOfItsSibling() {
+        Writer sibling = attempt(0, 1000).subtask(0, 2).restored(0).build();
+        Writer purged = attempt(0, 1001).subtask(1, 2).restored(0).build();
+        Writer first =
+                attempt(1, 9000)
+                        .subtask(0, 2)
+                        .restored(5)
+                        .origin("run", 5, List.of(sibling.getId()))
+                        .build();
+        Writer second =
+                attempt(1, 9000)
+                        .subtask(1, 2)
+                        .restored(5)
+                        .origin("run", 5, List.of(purged.getId()))
+                        .build();
+
+        assertThat(
+                        History.of(Map.of(sibling, 8000L, first, 0L, second, 0L))
+                                .cutoffOf(sibling.getId()))
+                .isEqualTo(5);
+    }
+
+    @Test
+    void aCheckpointOrdersTwoGraphsWhoseClocksDisagree() {
+        Writer lost = attempt(0, 9000).restored(0).build();
+        Writer running =
+                attempt(0, 5000)
+                        .attempt("next", 0)
+                        .restored(1)
+                        .origin("run", 1, List.of(lost.getId()))
+                        .build();
+
+        History history = History.of(Map.of(lost, 9500L, running, 5500L));
+
+        assertThat(history.cutoffOf(running.getId())).isEqualTo(History.NO_CUTOFF);
+        assertThat(history.cutoffOf(lost.getId())).isOne();
+    }
+
+    @Test
     void otherJobsAndOperatorsAreLeftAlone() {
         Writer first = attempt(0, 1000).restored(0).build();
         Writer otherJob = attempt(1, 2000).keys("other", "other").restored(0).build();

@@ -130,14 +130,8 @@ public final class Schema {
 
     /** Safe to run from many subtasks at once, and again after it was cut short. */
     private static void run(String file, Connection connection, Tables tables) throws SQLException {
-        // Creating one view twice at once can fail in MySQL's dictionary. The lock needs no grant.
-        Sql.query(connection, "SELECT GET_LOCK('flink-dirty create', 10)", row -> row.getInt(1));
-        try {
-            runDdl(ddl(file), connection, tables);
-        } finally {
-            Sql.query(
-                    connection, "SELECT RELEASE_LOCK('flink-dirty create')", row -> row.getInt(1));
-        }
+        // Creating one view twice at once can fail in MySQL's dictionary.
+        Turns.take(connection, "create", () -> runDdl(ddl(file), connection, tables));
     }
 
     private static void runDdl(String ddl, Connection connection, Tables tables)

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 
 /** Gets batches into one collector: retries through outages, and singles out what it rejects. */
 final class Delivery implements Bisection.Target<DirtyDataEntry, InterruptedException> {
@@ -45,13 +46,24 @@ final class Delivery implements Bisection.Target<DirtyDataEntry, InterruptedExce
         collector.open();
     }
 
-    void openOrRetryLater() {
+    /** Tries as long as for an outage, and then again with each batch. */
+    void openIfPossible(BooleanSupplier isWanted) throws InterruptedException {
         try {
-            open();
+            retries.run(
+                    () -> {
+                        if (mustReopen) {
+                            close();
+                        }
+                        mustReopen = true;
+                        open();
+                        mustReopen = false;
+                    },
+                    error -> isWanted.getAsBoolean());
+        } catch (InterruptedException e) {
+            throw e;
         } catch (Exception e) {
-            mustReopen = true;
             Pipeline.LOG.warn(
-                    "Could not open the best-effort collector '{}', and will retry: {}",
+                    "Could not open the best-effort collector '{}': {}",
                     collector.type(),
                     Texts.oneLine(e.toString()));
         }

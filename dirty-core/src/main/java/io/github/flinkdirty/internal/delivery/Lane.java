@@ -110,7 +110,7 @@ final class Lane {
     private void consume(Consumer<DirtyDataEntry> observer) {
         try {
             if (bestEffort) {
-                delivery.openOrRetryLater();
+                delivery.openIfPossible(() -> !thread.isShutdown());
             } else {
                 delivery.open();
             }

@@ -20,6 +20,8 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.runtime.util.EnvironmentInformation;
 import org.apache.kafka.clients.admin.Admin;
@@ -72,13 +74,39 @@ class CompatibilityIT extends StoredOnce {
     }
 
     @Test
-    void failureBeforeTheFirstCheckpoint() throws Exception {
-        try (Job job = job("shuffled").startFor(0)) {
+    void failureBeforeTheFirstCheckpointWithTwoCollectors() throws Exception {
+        try (Job job =
+                job(
+                                "shuffled",
+                                "output-type",
+                                "mysql,filesystem",
+                                "filesystem.path",
+                                folder.toString())
+                        .startFor(0)) {
             storeMore(job);
             assertThat(job.checkpointStats().getCounts().getTotalNumberOfCheckpoints()).isZero();
             job.failTask();
             assertReadIsWrittenPlusDirty(job);
         }
+        StringBuilder lines = new StringBuilder();
+        try (Stream<Path> files = Files.list(folder.resolve("entries"))) {
+            for (Path file : files.toList()) {
+                lines.append(Files.readString(file));
+            }
+        }
+        assertThat(
+                        Pattern.compile("\"id\":\"([^\"]+)\".*\"payload\":\"(\\d+)\"")
+                                .matcher(lines)
+                                .results()
+                                .map(line -> line.group(1) + "|" + line.group(2))
+                                .collect(Collectors.toSet())
+                                .containsAll(
+                                        db.rows(
+                                                "SELECT CONCAT(writer_key, '-', seq), dirty_data"
+                                                        + " FROM dirty_data JOIN dirty_data_lineage"
+                                                        + " USING (writer_id)")))
+                .as("the files have each entry of the view, under the same id")
+                .isTrue();
     }
 
     @ParameterizedTest
