@@ -9,7 +9,13 @@ import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.domain.JavaType;
 import com.tngtech.archunit.core.domain.properties.HasModifiers;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -29,6 +35,37 @@ class ArchitectureTest {
         assertThat(PRODUCT.containPackage("io.github.flinkdirty.cli.internal.output")).isTrue();
         // From one level up, so that the root package is a slice too.
         slices().matching("io.github.(**)").should().beFreeOfCycles().check(PRODUCT);
+    }
+
+    /** By their sources, as the examples are no dependency and a constant leaves no trace. */
+    @Test
+    void collectorsStoresAndExamplesUseOnlyThePublicPartOfCore() throws IOException {
+        List<Path> sources = new ArrayList<>();
+        for (String parent : List.of("../..", "../../dirty-extras")) {
+            try (DirectoryStream<Path> modules =
+                    Files.newDirectoryStream(
+                            Path.of(parent), "dirty-{collector-*,jdbc-support,cli,examples}")) {
+                for (Path module : modules) {
+                    try (Stream<Path> files = Files.walk(module.resolve("src/main/java"))) {
+                        files.filter(Files::isRegularFile).forEach(sources::add);
+                    }
+                }
+            }
+        }
+        assertThat(sources)
+                .map(file -> file.getFileName().toString())
+                .contains(
+                        "LogDirtyDataCollector.java",
+                        "OwnTables.java",
+                        "ShowCommand.java",
+                        "CsvLoad.java");
+        List<Path> offenders = new ArrayList<>();
+        for (Path source : sources) {
+            if (Files.readString(source).contains("io.github.flinkdirty.internal")) {
+                offenders.add(source);
+            }
+        }
+        assertThat(offenders).isEmpty();
     }
 
     /** Each name here is kept for good, so adding one should take a decision. */
