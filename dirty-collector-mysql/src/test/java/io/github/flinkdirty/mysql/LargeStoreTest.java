@@ -3,6 +3,7 @@ package io.github.flinkdirty.mysql;
 import static io.github.flinkdirty.store.EntryFilter.ALL;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.flinkdirty.DirtyManager;
 import io.github.flinkdirty.store.EntryFilter;
 import io.github.flinkdirty.store.EntryStore;
 import io.github.flinkdirty.store.EntryStore.Detail;
@@ -14,7 +15,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
@@ -34,7 +34,7 @@ class LargeStoreTest {
 
     /** As in the manual. */
     private static final String NEWEST_TEN =
-            "SELECT * FROM dirty_data ORDER BY writer_id DESC, seq DESC LIMIT 10";
+            "SELECT * FROM dirty_data WHERE writer_id = 2 ORDER BY seq DESC LIMIT 10";
 
     @AutoClose private final TestDatabase db = TestDatabase.create();
     @AutoClose private EntryStore store;
@@ -67,7 +67,10 @@ class LargeStoreTest {
         assertCosts(
                 ROWS,
                 100,
-                () -> db.rows("SELECT seq FROM (" + NEWEST_TEN + ") ten"),
+                () ->
+                        db.rows(NEWEST_TEN).stream()
+                                .map(row -> row.replaceFirst(".*\\|", ""))
+                                .toList(),
                 IntStream.range(0, 10).mapToObj(i -> String.valueOf(each - i)).toList());
         assertThat(store.summarize(ALL, 24).getTotal().getCount()).isEqualTo(2L * each);
     }
@@ -119,6 +122,30 @@ class LargeStoreTest {
     }
 
     @Test
+    void aPurgeTakesLineageAndMessagesAlong() throws Exception {
+        Map<String, String> options = db.options();
+        Managers.open("gone", options).close();
+        try (DirtyManager manager = Managers.open("kept", options)) {
+            Managers.collect(manager, 0, 2);
+        }
+        db.execute(
+                "INSERT INTO dirty_data_message SELECT id, n, '{\"version\":1}' FROM"
+                        + " dirty_data_writer, "
+                        + numbers(2),
+                "UPDATE dirty_data_entry SET status = 'discarded' WHERE seq = 1");
+        EntryFilter closed =
+                ALL.withStatus(StoredEntry.Status.DISCARDED).until(Instant.now().plusSeconds(1));
+
+        assertThat(store.purge(closed, false, count -> {}).getCount()).isOne();
+        String left =
+                "SELECT operator_name%s FROM %s LEFT JOIN dirty_data_writer ON id = writer_id";
+        assertThat(db.rows("SELECT operator_name FROM dirty_data_writer")).containsExactly("kept");
+        assertThat(db.rows(left.formatted("", "dirty_data_lineage"))).containsExactly("kept");
+        assertThat(db.rows(left.formatted(", seq", "dirty_data_message")))
+                .containsExactly("kept|2");
+    }
+
+    @Test
     void scansTakeTurnsIfTheAccountHasOneConnection() throws IOException {
         addWriters(1);
         addEntries(1000, "n");
@@ -150,8 +177,7 @@ class LargeStoreTest {
     private List<String> ids(EntryFilter filter) throws IOException {
         List<String> ids = new ArrayList<>();
         try (EntryStore.Cursor cursor = store.scan(filter, Detail.PAYLOAD, null)) {
-            Optional<List<StoredEntry>> page;
-            while ((page = cursor.nextPage()).isPresent()) {
+            for (var page = cursor.nextPage(); page.isPresent(); page = cursor.nextPage()) {
                 page.get().forEach(entry -> ids.add(entry.getId()));
             }
         }

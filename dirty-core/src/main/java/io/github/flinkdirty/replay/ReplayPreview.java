@@ -7,7 +7,6 @@ import io.github.flinkdirty.store.EntryStore.Cursor;
 import io.github.flinkdirty.store.EntryStore.Detail;
 import io.github.flinkdirty.store.StoredEntry;
 import java.io.IOException;
-import java.util.List;
 import java.util.Optional;
 import org.apache.flink.annotation.PublicEvolving;
 import org.jspecify.annotations.Nullable;
@@ -24,8 +23,7 @@ public final class ReplayPreview {
 
     ReplayPreview(EntryStore store, EntryFilter filter) throws IOException {
         try (Cursor cursor = store.scan(filter, Detail.OUTLINE, null)) {
-            Optional<List<StoredEntry>> page;
-            while ((page = cursor.nextPage()).isPresent()) {
+            for (var page = cursor.nextPage(); page.isPresent(); page = cursor.nextPage()) {
                 page.get().forEach(this::count);
             }
         }
@@ -55,8 +53,7 @@ public final class ReplayPreview {
     private static @Nullable String firstPosition(EntryStore store, EntryFilter origin)
             throws IOException {
         try (Cursor cursor = store.scan(origin, Detail.OUTLINE, null)) {
-            Optional<List<StoredEntry>> page;
-            while ((page = cursor.nextPage()).isPresent()) {
+            for (var page = cursor.nextPage(); page.isPresent(); page = cursor.nextPage()) {
                 for (StoredEntry stored : page.get()) {
                     if (stored.getEntry().getPosition() != null) {
                         return stored.getEntry().getPosition();

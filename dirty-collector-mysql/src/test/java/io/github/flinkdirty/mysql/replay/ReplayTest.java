@@ -12,6 +12,7 @@ import io.github.flinkdirty.testing.LogCapture;
 import io.github.flinkdirty.testing.Tasks;
 import io.github.flinkdirty.testing.TestDatabase;
 import io.github.flinkdirty.testing.contract.StoreJobs;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -125,13 +126,21 @@ class ReplayTest {
     }
 
     @Test
+    void readsFromTheFirstCollectorThatHasAStore() throws IOException {
+        store(config, "parse", List.of("a"));
+        DirtyConfig several = DirtyConfig.from(db.options("output-type", "log, mysql"));
+
+        assertThat(Replay.of(several, "load").preview().getReplayableCount()).isOne();
+    }
+
+    @Test
     void refusesWhatCannotWork() {
         assertThatThrownBy(() -> replay().preview()).hasMessageContaining("does not exist");
         store(config, "parse", List.of("a"));
         assertThatThrownBy(() -> Replay.of(config, "typo").preview())
                 .hasMessageContaining("no job with the id or name 'typo'");
         assertThatThrownBy(() -> Replay.of(DirtyConfig.builder().build(), "load"))
-                .hasMessageContaining("output-type");
+                .hasMessageContainingAll("output-type", "[log]", "Stores found: [mysql]");
         StreamExecutionEnvironment env = new StreamExecutionEnvironment();
         assertThatThrownBy(() -> replay().read(env, "r"))
                 .hasMessageContaining("checkpointing.interval");

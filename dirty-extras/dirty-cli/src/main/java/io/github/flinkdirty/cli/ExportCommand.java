@@ -7,8 +7,6 @@ import io.github.flinkdirty.store.EntryStore.Cursor;
 import io.github.flinkdirty.store.EntryStore.Detail;
 import io.github.flinkdirty.store.StoredEntry;
 import java.io.IOException;
-import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -60,8 +58,9 @@ final class ExportCommand extends StoreCommand {
                                     ? ExportWriter.csv(out, detail)
                                     : ExportWriter.jsonLines(out, detail);
                     try (Cursor cursor = store.scan(filters.toFilter(), detail, null)) {
-                        Optional<List<StoredEntry>> page;
-                        while ((page = cursor.nextPage()).isPresent()) {
+                        for (var page = cursor.nextPage();
+                                page.isPresent();
+                                page = cursor.nextPage()) {
                             for (StoredEntry entry : page.get()) {
                                 writer.write(entry);
                                 terminal.progress(++exported);

@@ -3,9 +3,13 @@ package io.github.flinkdirty.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.github.flinkdirty.store.EntryFilter;
+import io.github.flinkdirty.store.EntryStore;
+import io.github.flinkdirty.store.EntryStore.Detail;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -77,6 +81,19 @@ class ChunJunTableTest {
                 .containsExactlyInAnyOrder("late", "café", "twin");
         assertThat(cli.run("show", ids.get(1), "--table", "old").out())
                 .contains("trace:\n    at a.B.c");
+    }
+
+    @Test
+    void aScanCanBeLeftHalfway() throws IOException {
+        try (EntryStore store = EntryStore.open(cli.db.urlWithAccount(), Map.of("table", "old"))) {
+            // More often than the pool has connections.
+            for (int i = 0; i < 5; i++) {
+                try (EntryStore.Cursor cursor = store.scan(EntryFilter.ALL, Detail.PAYLOAD, null)) {
+                    assertThat(cursor.nextPage().orElseThrow()).hasSize(1);
+                }
+            }
+            assertThat(store.newest(EntryFilter.ALL, 9)).hasSize(3);
+        }
     }
 
     @Test

@@ -41,7 +41,9 @@ final class Fixture implements AutoCloseable {
 
     Fixture() throws SQLException {
         try (Connection connection = db.connect()) {
-            Schema.create(connection, Tables.of(connection, null, "dirty_data"));
+            Tables tables = Tables.of(connection, null, "dirty_data");
+            Schema.create(connection, tables);
+            assertThat(Schema.extend(connection, tables)).isTrue();
         }
         db.execute(
                 "INSERT INTO dirty_data_cause VALUES (1, 'java.lang.NumberFormatException', '\\n"

@@ -3,7 +3,10 @@ package io.github.flinkdirty.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.github.flinkdirty.entry.EntryJson;
+import io.github.flinkdirty.entry.Envelope;
 import java.io.IOException;
 import java.io.StringReader;
 import java.sql.SQLException;
@@ -40,7 +43,10 @@ class HostileTextTest {
 
     @BeforeEach
     void fill() {
-        cli.db.execute("DELETE FROM dirty_data_entry", "DELETE FROM dirty_data_writer");
+        cli.db.execute(
+                "DELETE FROM dirty_data_entry",
+                "DELETE FROM dirty_data_writer",
+                "DELETE FROM dirty_data_message");
         cli.writer(1, "job", HOSTILE);
         cli.entries(1, 1, 0, 1, "bytes", BINARY);
         cli.entries(1, 1, 1, 1, HOSTILE, HOSTILE.getBytes(UTF_8));
@@ -48,6 +54,15 @@ class HostileTextTest {
                 "UPDATE dirty_data_entry SET message = ?, stage = message, source_position ="
                         + " message, fatal = 1",
                 HOSTILE);
+        byte[] hostile = HOSTILE.getBytes(UTF_8);
+        cli.update(
+                "INSERT INTO dirty_data_message VALUES (1, 2, ?)",
+                (Object)
+                        EntryJson.toJson(
+                                new Envelope(
+                                        hostile,
+                                        List.of(new Envelope.Header(HOSTILE, BINARY)),
+                                        Fixture.NOON)));
         cli.update("UPDATE dirty_data_writer SET job_name = ?, limit_reached = job_name", HOSTILE);
         cli.update(
                 "UPDATE dirty_data_cause SET exception_class = ?, stack_trace = exception_class",
@@ -99,6 +114,24 @@ class HostileTextTest {
                 .isEqualTo(BINARY);
         assertThat(new ObjectMapper().readTree(lines.get(1)).get("payload").asText())
                 .isEqualTo(HOSTILE);
+    }
+
+    @Test
+    void showAndExportGiveKeyHeadersAndTimestamp() throws IOException {
+        JsonNode exported =
+                new ObjectMapper().readTree(cli.run("export").out().lines().toList().get(1));
+        for (JsonNode entry : List.of(exported, cli.run("show", "1-2", "--json").json())) {
+            assertThat(entry.get("key").asText()).isEqualTo(HOSTILE);
+            assertThat(entry.at("/headers/0/name").asText()).isEqualTo(HOSTILE);
+            assertThat(entry.at("/headers/0/value").binaryValue()).isEqualTo(BINARY);
+            assertThat(entry.get("timestamp").asText()).isEqualTo("2020-03-01T12:00:00.000Z");
+        }
+        assertThat(cli.run("show", "1-2").out())
+                .contains("key:      =cmd|", "=0xFFFE001B\n", "sent:     2020-03-01T12:00:00.000Z");
+        assertThat(cli.run("export", "--format", "csv").out())
+                .contains(
+                        ",cut,payloadEncoding,payload,keyEncoding,key,headers,timestamp,envelopeCut\r\n",
+                        "\"\"value\"\":\"\"//4AGw==\"\"");
     }
 
     @Test

@@ -144,7 +144,10 @@ final class Database implements AutoCloseable {
                     connection.abort(Runnable::run);
                 }
             } catch (SQLException e) {
-                throw failure(e);
+                // The pool cannot reset an aborted connection, says so, and drops it.
+                if (ended) {
+                    throw failure(e);
+                }
             }
         }
     }

@@ -38,7 +38,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -65,7 +64,6 @@ import org.junit.jupiter.api.Timeout;
 public abstract class StoreContract {
 
     private static final Duration OFTEN = Duration.ofMillis(20);
-    private static final LongConsumer QUIET = count -> {};
     private static final Queue<String> SEEN = new ConcurrentLinkedQueue<>();
     private static volatile CountDownLatch gate = new CountDownLatch(0);
     private static StoreJobs jobs;
@@ -212,8 +210,8 @@ public abstract class StoreContract {
                                 () -> store.summarize(typo, 24),
                                 () -> store.newest(typo, 1),
                                 () -> scan(typo),
-                                () -> store.discard(typo, List.of(), true, QUIET),
-                                () -> store.purge(typo, true, QUIET));
+                                () -> store.discard(typo, List.of(), true, count -> {}),
+                                () -> store.purge(typo, true, count -> {}));
                 operations.forEach(
                         operation ->
                                 assertThatThrownBy(operation::call)
@@ -341,7 +339,7 @@ public abstract class StoreContract {
                     List.of(byContent("a").toTicket(), byContent("b").toTicket(), ofAnotherRound);
             store.markReplayed(tickets);
             store.markReplayed(tickets);
-            assertThat(store.discard(ALL, List.of(), true, QUIET)).isEqualTo(3);
+            assertThat(store.discard(ALL, List.of(), true, count -> {})).isEqualTo(3);
         }
         assertThat(discard(ALL.withField("other"), byContent("d").getId())).isZero();
         assertThat(discard(ALL, byContent("a").getId(), byContent("d").getId())).isOne();
@@ -502,8 +500,9 @@ public abstract class StoreContract {
             assertThat(contents(store.newest(filter, 9))).containsExactlyInAnyOrder(expected);
             assertThat(counts(store.summarize(filter, 24).getTotal()))
                     .isEqualTo(open + " of " + expected.length);
-            assertThat(store.discard(filter, List.of(), true, QUIET)).isEqualTo(open);
-            assertThat(store.purge(filter, true, QUIET).getCount()).isEqualTo(expected.length);
+            assertThat(store.discard(filter, List.of(), true, count -> {})).isEqualTo(open);
+            assertThat(store.purge(filter, true, count -> {}).getCount())
+                    .isEqualTo(expected.length);
         }
     }
 
@@ -546,8 +545,7 @@ public abstract class StoreContract {
         List<StoredEntry> all = new ArrayList<>();
         try (EntryStore store = open();
                 EntryStore.Cursor cursor = store.scan(filter, Detail.PAYLOAD, after)) {
-            Optional<List<StoredEntry>> page;
-            while ((page = cursor.nextPage()).isPresent()) {
+            for (var page = cursor.nextPage(); page.isPresent(); page = cursor.nextPage()) {
                 all.addAll(page.get());
             }
         }
@@ -568,13 +566,13 @@ public abstract class StoreContract {
 
     private long discard(EntryFilter filter, String... ids) throws IOException {
         try (EntryStore store = open()) {
-            return store.discard(filter, List.of(ids), false, QUIET);
+            return store.discard(filter, List.of(ids), false, count -> {});
         }
     }
 
     private String purge(EntryFilter filter) throws IOException {
         try (EntryStore store = open()) {
-            EntryStore.Purged purged = store.purge(filter, false, QUIET);
+            EntryStore.Purged purged = store.purge(filter, false, count -> {});
             return purged.getCount() + ", " + purged.getOpenCount() + " open";
         }
     }
