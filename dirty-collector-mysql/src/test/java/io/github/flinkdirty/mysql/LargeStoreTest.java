@@ -34,7 +34,9 @@ class LargeStoreTest {
 
     /** As in the manual. */
     private static final String NEWEST_TEN =
-            "SELECT * FROM dirty_data WHERE writer_id = 2 ORDER BY seq DESC LIMIT 10";
+            "SELECT d.* FROM (SELECT writer_id, seq FROM dirty_data_entry ORDER BY writer_id DESC,"
+                    + " seq DESC LIMIT 10) newest JOIN dirty_data d USING (writer_id, seq) ORDER BY"
+                    + " create_time DESC";
 
     @AutoClose private final TestDatabase db = TestDatabase.create();
     @AutoClose private EntryStore store;

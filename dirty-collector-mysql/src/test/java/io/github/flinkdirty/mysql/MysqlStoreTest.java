@@ -14,6 +14,7 @@ class MysqlStoreTest extends StoreContract {
 
     /** Keeps the pool, which each of a test's many stores would otherwise start anew. */
     @AutoClose
+    @SuppressWarnings("unused")
     private final SharedPool pool = new MysqlOptions(DirtyConfig.from(db.options())).openPool();
 
     @Override

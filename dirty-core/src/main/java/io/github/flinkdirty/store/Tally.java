@@ -7,6 +7,7 @@ import io.github.flinkdirty.store.StoredEntry.Status;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.annotation.PublicEvolving;
@@ -28,7 +29,7 @@ public final class Tally {
     private final @Nullable String fieldName;
     private final String exceptionClass;
 
-    private final long[] perStatus = new long[Status.values().length];
+    private final Map<Status, Long> perStatus = new EnumMap<>(Status.class);
     private final long[] perStep;
     private final List<Map.Entry<Instant, String>> latest = new ArrayList<>();
     private Instant first = Instant.MAX;
@@ -44,7 +45,7 @@ public final class Tally {
     }
 
     void add(StoredEntry last, long count, Instant from, int step) {
-        perStatus[last.getStatus().ordinal()] += count;
+        perStatus.merge(last.getStatus(), count, Long::sum);
         perStep[step] += count;
         first = from.isBefore(first) ? from : first;
 
@@ -91,12 +92,12 @@ public final class Tally {
 
     /** How many entries. */
     public long getCount() {
-        return Arrays.stream(perStatus).sum();
+        return Arrays.stream(perStep).sum();
     }
 
     /** How many of them have this status. */
     public long getCount(Status status) {
-        return perStatus[status.ordinal()];
+        return perStatus.getOrDefault(status, 0L);
     }
 
     /** How many entries fall into each step of the timeline. */
