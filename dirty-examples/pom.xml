@@ -46,10 +46,6 @@
     </dependency>
     <dependency>
       <groupId>io.github.flinkdirty</groupId>
-      <artifactId>dirty-collector-kafka</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.github.flinkdirty</groupId>
       <artifactId>dirty-sql</artifactId>
       <scope>runtime</scope>
     </dependency>
