@@ -4,10 +4,13 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.flinkdirty.store.EntryFilter;
+import io.github.flinkdirty.store.EntryStore;
 import io.github.flinkdirty.testing.KafkaBroker;
 import io.github.flinkdirty.testing.Programs;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -37,6 +40,7 @@ import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The jar that goes into Flink's lib folder, where a stray class would clash with a job's own. */
 class BundleIT {
@@ -65,6 +69,7 @@ class BundleIT {
                 .contains(
                         "LogDirtyDataCollector",
                         "MysqlDirtyDataCollector",
+                        "FilesystemDirtyDataCollector",
                         "KafkaDirtyDataCollector");
     }
 
@@ -94,7 +99,7 @@ class BundleIT {
      */
     @Test
     @Timeout(240)
-    void storesInKafkaBesideFlinksSqlConnector() throws Exception {
+    void storesInKafkaAndFilesBesideFlinksSqlConnector(@TempDir Path folder) throws Exception {
         try (KafkaBroker broker = KafkaBroker.launchSecured()) {
             Map<String, Object> client = Map.of("bootstrap.servers", broker.address());
             createTopicsAndAccount(client);
@@ -110,17 +115,24 @@ class BundleIT {
                             CREATE TABLE orders (id INT) WITH ('connector' = 'dirty', 'dirty.connector' = 'kafka',
                               'format' = 'json', 'topic' = 'orders', 'properties.bootstrap.servers' = '%1$s', %2$s,
                               'scan.startup.mode' = 'earliest-offset', 'scan.bounded.mode' = 'latest-offset',
-                              'dirty-data.max-rows' = '5', 'dirty-data.output-type' = 'kafka',
+                              'dirty-data.max-rows' = '5', 'dirty-data.output-type' = 'kafka,filesystem',
+                              'dirty-data.filesystem.path' = '%4$s',
                               'dirty-data.kafka.bootstrap-servers' = '%1$s', 'dirty-data.kafka.topic' = 'dirty', %3$s)
                             """
                                     .formatted(
                                             broker.secureAddress(),
                                             login("properties.", broker),
-                                            login("dirty-data.kafka.properties.", broker)),
+                                            login("dirty-data.kafka.properties.", broker),
+                                            folder.toUri()),
                             "CREATE TABLE good (id INT) WITH ('connector' = 'print')",
                             "INSERT INTO good SELECT * FROM orders");
 
             assertThat(output).containsOnlyOnce("+I[").contains("+I[1]");
+            try (EntryStore files = EntryStore.open(folder.toUri().toString(), Map.of())) {
+                assertThat(files.newest(EntryFilter.ALL, 10))
+                        .extracting(stored -> stored.getEntry().getDirtyContent())
+                        .containsExactly("{oops");
+            }
             try (KafkaConsumer<String, String> consumer =
                     new KafkaConsumer<>(
                             client, new StringDeserializer(), new StringDeserializer())) {
