@@ -38,8 +38,12 @@ class LargeStoreTest {
                     + " seq DESC LIMIT 10) newest JOIN dirty_data d USING (writer_id, seq) ORDER BY"
                     + " create_time DESC";
 
-    @AutoClose private final TestDatabase db = TestDatabase.create();
+    @AutoClose private final TestDatabase db = createDatabase();
     @AutoClose private EntryStore store;
+
+    TestDatabase createDatabase() {
+        return TestDatabase.create();
+    }
 
     @BeforeEach
     void createTables() throws IOException {

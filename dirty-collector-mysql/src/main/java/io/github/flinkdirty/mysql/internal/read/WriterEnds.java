@@ -79,7 +79,8 @@ final class WriterEnds {
                             + " ON z.writer_id = w.id AND z.seq = last_seq",
                         db.tables.writer(), db.tables.entry(), ends, hasLineage),
                 where,
-                "ORDER BY w.id",
+                // A new text each time: run again as prepared, it makes MariaDB scan all entries.
+                "ORDER BY w.id /* " + System.nanoTime() + " */",
                 WriterEnds::new);
     }
 
