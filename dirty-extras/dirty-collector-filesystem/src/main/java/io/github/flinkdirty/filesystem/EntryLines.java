@@ -1,5 +1,8 @@
 package io.github.flinkdirty.filesystem;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import io.github.flinkdirty.entry.Cause;
 import io.github.flinkdirty.entry.DirtyDataEntry;
 import io.github.flinkdirty.entry.EntryJson;
@@ -12,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The content of a segment. A trace is many times the usual record, so only the first line with a
@@ -46,7 +50,8 @@ final class EntryLines {
     }
 
     void add(DirtyDataEntry entry) {
-        content.writeBytes(EntryJson.toJson(entry, traced.add(entry.getCause().getFingerprint())));
+        boolean withTrace = traced.add(entry.getCause().getFingerprint());
+        content.writeBytes(EntryJson.toJson(withWholeCharacters(entry), withTrace));
         content.write('\n');
     }
 
@@ -63,5 +68,22 @@ final class EntryLines {
 
     byte[] toBytes() {
         return content.toByteArray();
+    }
+
+    /**
+     * A parser may quote half of a surrogate pair, and for that one escape DuckDB refuses the whole
+     * folder. It becomes a question mark, as in any UTF-8. The payload is bytes, and stays exact.
+     */
+    private static DirtyDataEntry withWholeCharacters(DirtyDataEntry entry) {
+        return entry.toBuilder()
+                .stage(wellFormed(entry.getStage()))
+                .fieldName(wellFormed(entry.getFieldName()))
+                .position(wellFormed(entry.getPosition()))
+                .error(requireNonNull(wellFormed(entry.getMessage())), entry.getCause())
+                .build();
+    }
+
+    private static @Nullable String wellFormed(@Nullable String text) {
+        return text == null ? null : new String(text.getBytes(UTF_8), UTF_8);
     }
 }

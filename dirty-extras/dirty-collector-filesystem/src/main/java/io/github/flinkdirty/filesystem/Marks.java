@@ -42,7 +42,8 @@ final class Marks {
     static void write(StoreFolder folder, List<Mark> marks) throws IOException {
         for (List<Mark> block :
                 marks.stream()
-                        .collect(groupingBy(mark -> mark.id.writer + mark.id.sequence / BLOCK))
+                        .collect(
+                                groupingBy(mark -> mark.id.writer + (mark.id.sequence - 1) / BLOCK))
                         .values()) {
             LongSummaryStatistics range =
                     block.stream().mapToLong(mark -> mark.id.sequence).summaryStatistics();

@@ -158,7 +158,8 @@ class FormatTest {
 
     private void addEntry() {
         try (DirtyManager manager = Managers.open(folder)) {
-            manager.collect("today", new NumberFormatException(), null);
+            // Half a character, as a parser quotes it. Strict readers refuse its JSON escape.
+            manager.collect("today", new NumberFormatException("at " + "🎬".charAt(0)), null);
         }
     }
 }

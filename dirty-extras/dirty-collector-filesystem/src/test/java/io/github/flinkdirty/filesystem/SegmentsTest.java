@@ -149,7 +149,7 @@ class SegmentsTest {
         assertThat(store.newest(EntryFilter.ALL, 15))
                 .last()
                 .matches(stored -> stored.getId().endsWith("-986"));
-        assertThat(opened(site)).containsExactly(2L, 3L);
+        assertThat(opened(site)).containsExactly(2L, 2L);
 
         assertThat(store.find(site.writer.getId() + "-77", EntryStore.Detail.EVERYTHING))
                 .isPresent();
