@@ -74,7 +74,7 @@ public final class Main implements Callable<Integer> {
 
     @Option(
             names = "--replay",
-            paramLabel = "JOB_ID",
+            paramLabel = "JOB",
             description = "Loads that job's open dirty rows. Of the file, only the header is read.")
     private @Nullable String replayedJob;
 

@@ -2,6 +2,8 @@ package io.github.flinkdirty.examples.csv;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.flinkdirty.store.EntryFilter;
+import io.github.flinkdirty.store.EntryStore;
 import io.github.flinkdirty.testing.Programs;
 import io.github.flinkdirty.testing.TestDatabase;
 import java.nio.file.Files;
@@ -9,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -37,7 +40,9 @@ class CommandLineIT {
 
         assertThat(
                         run(
-                                        "--dirty-data.output-type=payloads",
+                                        "--dirty-data.output-type=payloads,filesystem",
+                                        "--dirty-data.filesystem.path",
+                                        folder.resolve("store").toString(),
                                         "--dirty-data.payloads.folder",
                                         folder.resolve("dirty").toString())
                                 .exitCode)
@@ -46,6 +51,11 @@ class CommandLineIT {
             assertThat(files)
                     .hasSize(3)
                     .anySatisfy(file -> assertThat(file).hasContent("6,Lakemoor,77000"));
+        }
+        try (EntryStore store = EntryStore.open(folder.resolve("store").toString(), Map.of())) {
+            assertThat(store.newest(EntryFilter.ALL, 9))
+                    .map(stored -> stored.getEntry().getPosition())
+                    .containsExactly("sample.csv:7", "sample.csv:6", "sample.csv:4");
         }
     }
 
