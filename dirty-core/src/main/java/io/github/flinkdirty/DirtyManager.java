@@ -24,6 +24,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.locks.ReentrantLock;
+import org.apache.flink.annotation.PublicEvolving;
 import org.apache.flink.api.common.accumulators.LongCounter;
 import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.api.common.serialization.DeserializationSchema;
@@ -64,6 +65,7 @@ import org.slf4j.LoggerFactory;
  * <p>{@code collect} stores whatever it is given. Where an exception may also come from a service
  * or from downstream, call {@link #collectOrRethrow}. Both may be called from any thread.
  */
+@PublicEvolving
 public final class DirtyManager implements AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(DirtyManager.class);

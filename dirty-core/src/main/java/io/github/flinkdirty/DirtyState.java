@@ -7,6 +7,7 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.flink.annotation.PublicEvolving;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
@@ -16,6 +17,7 @@ import org.apache.flink.core.memory.DataOutputSerializer;
  * DirtyManager#snapshotState(long)} to {@link DirtyManager#initializeState(Collection)}, and stores
  * it in between with {@link #serializer}.
  */
+@PublicEvolving
 public final class DirtyState {
 
     final String jobKey;

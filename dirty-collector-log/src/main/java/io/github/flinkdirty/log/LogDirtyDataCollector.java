@@ -7,6 +7,7 @@ import io.github.flinkdirty.entry.Cause;
 import io.github.flinkdirty.entry.DirtyDataEntry;
 import java.util.HashSet;
 import java.util.Set;
+import org.apache.flink.annotation.PublicEvolving;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -14,6 +15,7 @@ import org.slf4j.LoggerFactory;
  * Logs every Nth entry of a subtask at WARN, and the fatal one. The stack trace comes with the
  * first logged entry of each cause; later ones name it by its fingerprint.
  */
+@PublicEvolving
 public final class LogDirtyDataCollector extends DirtyDataCollector {
 
     private static final Logger LOG = LoggerFactory.getLogger(LogDirtyDataCollector.class);

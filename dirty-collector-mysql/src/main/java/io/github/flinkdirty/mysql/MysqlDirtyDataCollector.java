@@ -17,6 +17,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import org.apache.flink.annotation.PublicEvolving;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,6 +26,7 @@ import org.slf4j.LoggerFactory;
  * Stores entries in MySQL or MariaDB: exactly once in tables of its own, which it creates, or at
  * least once in an existing ChunJun table.
  */
+@PublicEvolving
 public final class MysqlDirtyDataCollector extends DirtyDataCollector {
 
     private static final Logger LOG = LoggerFactory.getLogger(MysqlDirtyDataCollector.class);

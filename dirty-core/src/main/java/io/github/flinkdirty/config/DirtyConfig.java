@@ -16,6 +16,7 @@ import java.util.Properties;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
+import org.apache.flink.annotation.PublicEvolving;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.IllegalConfigurationException;
@@ -28,7 +29,13 @@ import org.apache.flink.configuration.ReadableConfig;
  * job is submitted. Keys outside {@code dirty-data.} and {@code chunjun.dirty-data.} are ignored.
  * Values are trimmed, and an empty value is unset. On a Flink older than 1.19, building it throws
  * an {@link UnsupportedOperationException}.
+ *
+ * <pre>{@code
+ * DirtyConfig fromFlink = DirtyConfig.from(env.getConfiguration());
+ * DirtyConfig inCode = DirtyConfig.builder().set(DirtyOptions.MAX_ROWS, 1000L).build();
+ * }</pre>
  */
+@PublicEvolving
 public final class DirtyConfig implements Serializable {
 
     private static final long serialVersionUID = 1L;

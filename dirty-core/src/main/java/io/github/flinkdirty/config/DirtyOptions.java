@@ -4,6 +4,7 @@ import static org.apache.flink.configuration.ConfigOptions.key;
 
 import java.time.Duration;
 import java.util.List;
+import org.apache.flink.annotation.PublicEvolving;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.MemorySize;
 
@@ -11,6 +12,7 @@ import org.apache.flink.configuration.MemorySize;
  * Every option, declared once. Each key also works with ChunJun's prefix, {@code
  * chunjun.dirty-data.}. A collector plug-in declares its own under {@code dirty-data.TYPE.}.
  */
+@PublicEvolving
 public final class DirtyOptions {
 
     static final String PREFIX = "dirty-data.";

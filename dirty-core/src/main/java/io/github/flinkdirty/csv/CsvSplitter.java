@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.apache.flink.annotation.PublicEvolving;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonParser;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonToken;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.dataformat.csv.CsvFactory;
@@ -32,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  * cell of a later line, costs only its own line. Any other stray quote on a later line closes it,
  * and the lines up to there are one record.
  */
+@PublicEvolving
 public final class CsvSplitter implements Closeable {
 
     /** Of a longer line, one byte more than this is kept, by which it is known to be too long. */

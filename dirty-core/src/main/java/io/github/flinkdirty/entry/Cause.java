@@ -3,8 +3,10 @@ package io.github.flinkdirty.entry;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.UUID;
+import org.apache.flink.annotation.PublicEvolving;
 
 /** One way of failing: the classes and frames of an exception chain, without its messages. */
+@PublicEvolving
 public final class Cause {
 
     static final Cause NONE = new Cause("", "");

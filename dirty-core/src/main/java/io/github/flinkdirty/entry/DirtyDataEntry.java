@@ -2,6 +2,7 @@ package io.github.flinkdirty.entry;
 
 import io.github.flinkdirty.text.Texts;
 import java.time.Instant;
+import org.apache.flink.annotation.PublicEvolving;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * dirty-data.max-payload-size}, the message to 8,000 characters, the trace to 128,000, the field,
  * stage and position to 1,000. Every cut is marked.
  */
+@PublicEvolving
 public final class DirtyDataEntry {
 
     private final String jobId;

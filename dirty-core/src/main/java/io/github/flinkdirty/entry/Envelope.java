@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import org.apache.flink.annotation.PublicEvolving;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * <p>In an entry, key and headers together are bounded by {@code dirty-data.max-payload-size}, and
  * are left out if anything is masked. {@link #isWhole} tells.
  */
+@PublicEvolving
 public final class Envelope implements Serializable {
 
     /** That of a record which was no message, or whose source does not tell. */

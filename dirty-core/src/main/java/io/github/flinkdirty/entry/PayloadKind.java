@@ -1,6 +1,9 @@
 package io.github.flinkdirty.entry;
 
+import org.apache.flink.annotation.PublicEvolving;
+
 /** What an entry's payload holds. */
+@PublicEvolving
 public enum PayloadKind {
     /** Nothing: the record was null. */
     NONE,

@@ -1,9 +1,11 @@
 package io.github.flinkdirty.entry;
 
 import java.io.Serializable;
+import org.apache.flink.annotation.PublicEvolving;
 import org.jspecify.annotations.Nullable;
 
 /** Bytes as a source read them, with their position. A Flink POJO, hence the setters. */
+@PublicEvolving
 public final class RawRecord implements Traceable, Serializable {
 
     private static final long serialVersionUID = 1L;

@@ -1,6 +1,7 @@
 package io.github.flinkdirty.failure;
 
 import java.util.Optional;
+import org.apache.flink.annotation.PublicEvolving;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,7 +10,12 @@ import org.jspecify.annotations.Nullable;
  * {@link #despite}.
  *
  * <p>Throw it from a sink only if the record has left no trace there and will not be tried again.
+ *
+ * <pre>{@code
+ * throw new BadRecordException("The price is negative.", "price");
+ * }</pre>
  */
+@PublicEvolving
 public final class BadRecordException extends RuntimeException {
 
     private static final long serialVersionUID = 1L;

@@ -1,5 +1,6 @@
 package io.github.flinkdirty.failure;
 
+import org.apache.flink.annotation.PublicEvolving;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * again, so nothing is lost. A collector that is set up wrongly, or an output that cannot be
  * copied, fails the task again after each restart until it is mended.
  */
+@PublicEvolving
 public final class DirtyHandlingException extends RuntimeException {
 
     private static final long serialVersionUID = 1L;

@@ -3,6 +3,7 @@ package io.github.flinkdirty.failure;
 import io.github.flinkdirty.internal.text.Causes;
 import java.io.Serializable;
 import java.util.List;
+import org.apache.flink.annotation.PublicEvolving;
 
 /**
  * Tells bad data from broken infrastructure. Ask {@link #blames} for the whole judgement, and
@@ -15,6 +16,7 @@ import java.util.List;
  * }
  * }</pre>
  */
+@PublicEvolving
 @FunctionalInterface
 public interface ErrorClassifier extends Serializable {
 

@@ -1,6 +1,7 @@
 package io.github.flinkdirty.failure;
 
 import java.io.IOException;
+import org.apache.flink.annotation.PublicEvolving;
 import org.apache.flink.runtime.throwable.ThrowableAnnotation;
 import org.apache.flink.runtime.throwable.ThrowableType;
 import org.apache.flink.util.InstantiationUtil;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Flink restarts all the same when a cause or a suppressed exception cannot be serialized. So
  * such a cause is replaced by a copy of its message and stack trace, and nothing is suppressed.
  */
+@PublicEvolving
 @ThrowableAnnotation(ThrowableType.NonRecoverableError)
 public final class NoRestartException extends RuntimeException {
 

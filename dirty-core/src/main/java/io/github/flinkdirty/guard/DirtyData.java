@@ -11,6 +11,7 @@ import io.github.flinkdirty.internal.flink.FlinkInternals;
 import io.github.flinkdirty.internal.guard.Guard;
 import io.github.flinkdirty.internal.parse.Parser;
 import java.util.Optional;
+import org.apache.flink.annotation.PublicEvolving;
 import org.apache.flink.api.common.functions.FilterFunction;
 import org.apache.flink.api.common.functions.FlatMapFunction;
 import org.apache.flink.api.common.functions.MapFunction;
@@ -42,6 +43,7 @@ import org.jspecify.annotations.Nullable;
  * nothing; what a function did to state, timers or the record before it threw is not undone.
  * Guarded operators have state, so give them a {@code uid}.
  */
+@PublicEvolving
 public final class DirtyData {
 
     private final DirtyConfig config;

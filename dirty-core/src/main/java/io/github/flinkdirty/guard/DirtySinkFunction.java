@@ -2,6 +2,7 @@ package io.github.flinkdirty.guard;
 
 import io.github.flinkdirty.internal.guard.Guard;
 import io.github.flinkdirty.internal.guard.SinkFunctionGuard;
+import org.apache.flink.annotation.PublicEvolving;
 import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.streaming.api.functions.sink.legacy.SinkFunction;
 
@@ -15,6 +16,7 @@ import org.apache.flink.streaming.api.functions.sink.legacy.SinkFunction;
  * {@link DirtyData#withClassifier} accepts. Everything else propagates, and so does whatever the
  * function throws outside {@code invoke}.
  */
+@PublicEvolving
 @SuppressWarnings("deprecation")
 public final class DirtySinkFunction {
 

@@ -3,10 +3,18 @@ package io.github.flinkdirty.guard;
 import io.github.flinkdirty.failure.BadRecordException;
 import io.github.flinkdirty.failure.ErrorClassifier;
 import io.github.flinkdirty.internal.guard.Guard;
+import org.apache.flink.annotation.PublicEvolving;
 import org.apache.flink.api.common.functions.FilterFunction;
 import org.apache.flink.api.common.functions.Function;
 
-/** A condition that records must meet. */
+/**
+ * A condition that records must meet.
+ *
+ * <pre>{@code
+ * Rule<Order> positive = Rule.require("cents", order -> order.cents > 0, "must be positive");
+ * }</pre>
+ */
+@PublicEvolving
 @FunctionalInterface
 public interface Rule<T> extends Function {
 

@@ -20,7 +20,8 @@ import org.apache.flink.annotation.PublicEvolving;
  * <p>Writers form a tree, in which each hangs on the checkpoint that it was restored from. An entry
  * is live if it lies on the path to a writer that nobody has replaced. A writer is replaced by a
  * later attempt of its subtask, and by a resumed run of its job, unless its own run has opened a
- * subtask or collected a record since that one began. If a writer on a path is missing, all is live that it may have come from.
+ * subtask or collected a record since that one began. If a writer on a path is missing, all is live
+ * that it may have come from.
  */
 @PublicEvolving
 public final class History {

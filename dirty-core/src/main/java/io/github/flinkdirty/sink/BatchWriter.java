@@ -2,8 +2,10 @@ package io.github.flinkdirty.sink;
 
 import io.github.flinkdirty.internal.retry.Infrastructure;
 import java.util.List;
+import org.apache.flink.annotation.PublicEvolving;
 
 /** Writes the batches of one subtask of an {@link IsolatingSink}, on the task's thread. */
+@PublicEvolving
 @FunctionalInterface
 public interface BatchWriter<T> {
 

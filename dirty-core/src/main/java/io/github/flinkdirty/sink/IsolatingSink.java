@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import org.apache.flink.annotation.PublicEvolving;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.sink2.SinkWriter;
@@ -28,6 +29,7 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
  * of input. The sink is at least once: after a failover, the records since the last checkpoint are
  * written again. The accumulator {@code numWrite} counts the records written.
  */
+@PublicEvolving
 public abstract class IsolatingSink<T> implements Sink<T>, SupportsWriterState<T, DirtyState> {
 
     private static final long serialVersionUID = 1L;

@@ -1,8 +1,10 @@
 package io.github.flinkdirty.sink;
 
+import org.apache.flink.annotation.PublicEvolving;
 import org.jspecify.annotations.Nullable;
 
 /** The target has refused a batch because of the data in it. */
+@PublicEvolving
 public final class RejectedBatchException extends Exception {
 
     private static final long serialVersionUID = 1L;

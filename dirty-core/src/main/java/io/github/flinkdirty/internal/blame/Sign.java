@@ -1,6 +1,9 @@
 package io.github.flinkdirty.internal.blame;
 
+import org.apache.flink.annotation.Internal;
+
 /** What one exception of a cause chain points at. */
+@Internal
 public enum Sign {
 
     /** The record, or nothing in particular. */

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.flink.annotation.Internal;
 
 /**
  * Reads what a failure points at. Each exception is judged by the first of these that speaks: its
@@ -19,6 +20,7 @@ import java.util.regex.Pattern;
  * <p>Stack traces are read last and seldom, because building one costs more than collecting the
  * record does.
  */
+@Internal
 public final class Signs {
 
     private static final int MAX_SUPPRESSED = 64;

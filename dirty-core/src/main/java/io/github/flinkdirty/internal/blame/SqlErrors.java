@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.apache.flink.annotation.Internal;
 
 /**
  * Reads what an {@link SQLException} is about.
@@ -22,6 +23,7 @@ import java.util.stream.IntStream;
  * schema errors under the data state 23000, so their vendor codes decide. A code counts only beside
  * the state that these servers send with it; other databases go by the state alone.
  */
+@Internal
 public final class SqlErrors {
 
     private static final Set<String> DATA_CLASSES =

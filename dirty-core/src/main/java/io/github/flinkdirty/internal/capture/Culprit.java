@@ -5,9 +5,11 @@ import io.github.flinkdirty.internal.blame.SqlErrors;
 import io.github.flinkdirty.internal.text.Causes;
 import java.sql.SQLException;
 import java.util.Optional;
+import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /** The record and field of an entry. A {@link BadRecordException} has the last word on both. */
+@Internal
 public final class Culprit {
 
     private Culprit() {}

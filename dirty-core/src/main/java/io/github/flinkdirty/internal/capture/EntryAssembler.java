@@ -6,12 +6,14 @@ import io.github.flinkdirty.internal.mask.Masking;
 import io.github.flinkdirty.text.Texts;
 import java.time.Instant;
 import java.util.List;
+import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Completes pending entries: everything that can wait for the consumer thread. Every entry that is
  * stored, logged or quoted is made here, so this is where it is masked. Thread-safe.
  */
+@Internal
 public final class EntryAssembler {
 
     private static final int MAX_MESSAGE_CHARS = 8000;

@@ -5,8 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.github.flinkdirty.entry.DirtyDataEntry;
 import io.github.flinkdirty.entry.PayloadKind;
 import io.github.flinkdirty.internal.mask.Masking;
+import org.apache.flink.annotation.Internal;
 
 /** What a record held when it was collected. Flink reuses objects, so nothing mutable is kept. */
+@Internal
 public final class Payload {
 
     static final Payload NONE = new Payload(PayloadKind.NONE, new byte[0], 0);

@@ -3,12 +3,14 @@ package io.github.flinkdirty.internal.capture;
 import io.github.flinkdirty.entry.Envelope;
 import io.github.flinkdirty.text.Texts;
 import java.util.List;
+import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A dirty record between {@code collect} and the collector. The calling thread does the least: it
  * takes what is needed of the record and the exception, and leaves the rest to the consumer thread.
  */
+@Internal
 public final class PendingEntry {
 
     private static final int BYTES_PER_ENTRY = 256;

@@ -1,11 +1,13 @@
 package io.github.flinkdirty.internal.capture;
 
+import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Lets a replayed record name the entry that it came from. The name rides in front of the position,
  * because that is the one thing which every pipeline hands back with a record that fails.
  */
+@Internal
 public final class ReplayTag {
 
     private static final String START = "[replay ";

@@ -3,6 +3,7 @@ package io.github.flinkdirty.internal.delivery;
 import io.github.flinkdirty.internal.flink.TaskContext;
 import io.github.flinkdirty.internal.limit.SubtaskLimit;
 import java.util.List;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.common.accumulators.LongCounter;
 import org.apache.flink.metrics.Gauge;
 import org.apache.flink.metrics.MeterView;
@@ -10,6 +11,7 @@ import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.metrics.SimpleCounter;
 
 /** A subtask's counters, as Flink metrics and as the accumulator {@code nErrors}. Thread-safe. */
+@Internal
 public final class DirtyMetrics {
 
     private final LongCounter nErrors;

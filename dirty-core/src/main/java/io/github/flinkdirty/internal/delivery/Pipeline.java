@@ -18,11 +18,13 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.metrics.MetricGroup;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A running manager: the limit, the intake and the lanes of one subtask, wired together. */
+@Internal
 public final class Pipeline {
 
     /** By name: users set the level of this logger, whichever of our classes speaks. */

@@ -5,11 +5,13 @@ import io.github.flinkdirty.history.Writer;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.util.UserCodeClassLoader;
 import org.jspecify.annotations.Nullable;
 
 /** A collector, whose own methods are protected, as its lane calls it. */
+@Internal
 public interface Plugin {
 
     /** The entries before the index are stored, and the one at it has failed. */

@@ -2,8 +2,10 @@ package io.github.flinkdirty.internal.flink;
 
 import io.github.flinkdirty.text.Texts;
 import java.util.concurrent.ThreadFactory;
+import org.apache.flink.annotation.Internal;
 
 /** Threads that work for a subtask. */
+@Internal
 public final class DaemonThreads {
 
     private DaemonThreads() {}

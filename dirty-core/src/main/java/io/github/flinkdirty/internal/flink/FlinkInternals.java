@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.functions.AggregateFunction;
 import org.apache.flink.api.common.functions.Function;
@@ -42,6 +43,7 @@ import org.apache.flink.streaming.util.functions.StreamingFunctionUtils;
  * Every use of Flink's internal classes, and all reflection on Flink. Fields are looked up by type,
  * because their names differ between versions.
  */
+@Internal
 public final class FlinkInternals {
 
     /** What a context may hold that leads on to the runtime context. */

@@ -1,9 +1,11 @@
 package io.github.flinkdirty.internal.flink;
 
 import java.util.regex.Pattern;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.runtime.util.EnvironmentInformation;
 
 /** Refuses a Flink that is too old. It has to load on such a Flink, so it uses nothing else. */
+@Internal
 public final class FlinkVersions {
 
     /** Vendors append to the number, as in 1.17-vvr-8. A version that is unknown may try. */

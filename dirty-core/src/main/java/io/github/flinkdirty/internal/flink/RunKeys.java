@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.UUID;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.common.functions.AggregateFunction;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
@@ -15,6 +16,7 @@ import org.apache.flink.configuration.ConfigOptions;
  * Names one run of a job: the same in all its subtasks and through all its failovers, and different
  * for every submission. The job id will not do, because some deployments fix it.
  */
+@Internal
 public final class RunKeys {
 
     /** What a {@code DirtyConfig} answers if it was built with the job. Users cannot set it. */

@@ -9,6 +9,7 @@ import io.github.flinkdirty.internal.capture.Culprit;
 import java.io.Serializable;
 import java.util.Collection;
 import java.util.Optional;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.api.common.serialization.DeserializationSchema;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -18,6 +19,7 @@ import org.apache.flink.util.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The one life cycle of all guards: a manager, and the decision what an exception means. */
+@Internal
 public final class Guard {
 
     /** What a guard is given where the job is built. */

@@ -2,6 +2,7 @@ package io.github.flinkdirty.internal.guard;
 
 import static java.util.Objects.requireNonNull;
 
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.common.functions.Function;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.runtime.state.StateInitializationContext;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Subclasses emit outside their {@code try}, so a downstream exception is never seen as theirs.
  */
+@Internal
 public abstract class GuardedOperator<I, O, F extends Function>
         extends AbstractUdfStreamOperator<O, F> implements OneInputStreamOperator<I, O> {
 

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.streaming.api.operators.Output;
@@ -15,6 +16,7 @@ import org.apache.flink.util.Collector;
 import org.apache.flink.util.OutputTag;
 
 /** The outputs of one record. They are copies, because a function may reuse what it has emitted. */
+@Internal
 public final class HeldOutputs<T> implements Collector<T> {
 
     private static final int MAX_OUTPUTS = 1_000_000;

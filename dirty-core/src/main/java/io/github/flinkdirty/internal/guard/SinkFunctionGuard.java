@@ -3,6 +3,7 @@ package io.github.flinkdirty.internal.guard;
 import static java.util.Objects.requireNonNull;
 
 import io.github.flinkdirty.internal.flink.FlinkInternals;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.common.ExecutionConfig;
 import org.apache.flink.api.common.functions.AbstractRichFunction;
 import org.apache.flink.api.common.functions.Function;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * All of a guarded sink function but the {@code SinkFunction} interface itself, which is in one
  * package in Flink 1.20 and in another in 2.x.
  */
+@Internal
 public abstract class SinkFunctionGuard<F extends Function> extends AbstractRichFunction
         implements CheckpointedFunction, CheckpointListener, InputTypeConfigurable {
 

@@ -2,8 +2,10 @@ package io.github.flinkdirty.internal.limit;
 
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.flink.annotation.Internal;
 
 /** What a subtask's limits keep in a checkpoint. */
+@Internal
 public final class Counts {
 
     public static final Counts ZERO = new Counts(Tally.ZERO, Map.of());

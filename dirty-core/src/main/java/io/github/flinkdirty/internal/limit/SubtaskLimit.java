@@ -14,6 +14,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.IllegalConfigurationException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -24,6 +25,7 @@ import org.slf4j.LoggerFactory;
  * thread {@code dirty-limit}, which reports once an interval. That thread is needed because both
  * the task and the consumer may be blocked for long while a lease is out.
  */
+@Internal
 public final class SubtaskLimit {
 
     private static final Logger LOG = LoggerFactory.getLogger(SubtaskLimit.class);

@@ -3,9 +3,11 @@ package io.github.flinkdirty.internal.limit;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.util.Objects;
+import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /** How many records were seen, and how many of them were dirty. */
+@Internal
 public final class Tally implements Serializable {
 
     public static final Tally ZERO = new Tally(0, 0);

@@ -11,12 +11,14 @@ import io.github.flinkdirty.internal.text.FieldNames;
 import io.github.flinkdirty.text.Texts;
 import java.util.Arrays;
 import java.util.Optional;
+import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The {@code mask.*} options. It fails closed: a payload that cannot be searched is withheld, and
  * so are the messages about it, because nobody knows what they quote. Thread-safe.
  */
+@Internal
 public final class Masking {
 
     /** Stands for a text of which nothing may be kept. */

@@ -8,6 +8,7 @@ import io.github.flinkdirty.internal.retry.Infrastructure;
 import io.github.flinkdirty.internal.text.Causes;
 import java.io.IOException;
 import java.io.Serializable;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.common.serialization.DeserializationSchema;
 import org.apache.flink.api.common.serialization.DeserializationSchema.InitializationContext;
 import org.apache.flink.util.InstantiationUtil;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <S> a {@code DeserializationSchema}, or its counterpart in a connector
  */
+@Internal
 public final class Parser<S extends Serializable> {
 
     /** A plain {@code IOException} is how a schema says that it cannot parse its input. */

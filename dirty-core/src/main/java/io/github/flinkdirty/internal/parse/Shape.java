@@ -1,12 +1,14 @@
 package io.github.flinkdirty.internal.parse;
 
 import java.nio.ByteBuffer;
+import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a table declares for one place in a message. It is shown the values as they are written,
  * before a format has rounded or replaced them, and may throw.
  */
+@Internal
 public interface Shape {
 
     /**

@@ -4,8 +4,10 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import org.apache.flink.annotation.Internal;
 
 /** Writes a batch in order, splitting whatever is rejected until each bad item stands alone. */
+@Internal
 public final class Bisection {
 
     /** Where a batch goes. */

@@ -3,8 +3,10 @@ package io.github.flinkdirty.internal.retry;
 import io.github.flinkdirty.internal.blame.Sign;
 import io.github.flinkdirty.internal.blame.Signs;
 import java.util.Set;
+import org.apache.flink.annotation.Internal;
 
 /** The failures that speak of the surroundings rather than of a record. */
+@Internal
 public final class Infrastructure {
 
     private Infrastructure() {}

@@ -6,11 +6,13 @@ import io.github.flinkdirty.text.Texts;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Predicate;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.util.function.ThrowingRunnable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Tries again through an outage, until it has lasted too long. Not thread-safe. */
+@Internal
 public final class Retries {
 
     /** The outage is past the retry time. */

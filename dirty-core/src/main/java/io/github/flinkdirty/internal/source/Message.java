@@ -3,9 +3,11 @@ package io.github.flinkdirty.internal.source;
 import io.github.flinkdirty.entry.Envelope;
 import io.github.flinkdirty.entry.Traceable;
 import java.io.Serializable;
+import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /** All that a source knows of a message. */
+@Internal
 public final class Message implements Traceable, Serializable {
 
     private static final long serialVersionUID = 1L;

@@ -4,6 +4,7 @@ import io.github.flinkdirty.failure.BadRecordException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.util.Collector;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * What has become of one message: its values, or the reason why it is bad. It is filled inside the
  * source and handed to the guard, and nothing else keeps it.
  */
+@Internal
 public final class Parsed<T> implements Collector<T> {
 
     /** The values of a message are held until all of them are known to be good. */

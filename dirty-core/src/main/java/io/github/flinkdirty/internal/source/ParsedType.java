@@ -1,5 +1,6 @@
 package io.github.flinkdirty.internal.source;
 
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.common.ExecutionConfig;
 import org.apache.flink.api.common.serialization.SerializerConfig;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -7,6 +8,7 @@ import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.jspecify.annotations.Nullable;
 
 /** The type between a source and its guard. It is never in state. */
+@Internal
 public final class ParsedType<T> extends TypeInformation<Parsed<T>> {
 
     private static final long serialVersionUID = 1L;

@@ -2,6 +2,7 @@ package io.github.flinkdirty.internal.source;
 
 import io.github.flinkdirty.failure.ErrorClassifier;
 import io.github.flinkdirty.internal.guard.Guard;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.common.eventtime.RecordTimestampAssigner;
 import org.apache.flink.api.common.eventtime.TimestampAssigner;
 import org.apache.flink.api.common.eventtime.TimestampAssignerSupplier;
@@ -18,6 +19,7 @@ import org.apache.flink.api.common.eventtime.WatermarkStrategy;
  * <p>Flink asks for the timestamp, then emits, then calls the generator. So a message whose
  * assigner throws can still be made bad here, before the guard sees it.
  */
+@Internal
 public final class ParsedWatermarks<T> implements WatermarkStrategy<Parsed<T>> {
 
     private static final long serialVersionUID = 1L;

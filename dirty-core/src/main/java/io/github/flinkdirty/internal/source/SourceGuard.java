@@ -5,6 +5,7 @@ import io.github.flinkdirty.failure.ErrorClassifier;
 import io.github.flinkdirty.internal.flink.FlinkInternals;
 import io.github.flinkdirty.internal.guard.Guard;
 import io.github.flinkdirty.internal.guard.GuardedOperator;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.common.functions.MapFunction;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.streaming.api.datastream.DataStream;
@@ -12,6 +13,7 @@ import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
 /** The operator after a source: it emits the values of good messages, and collects the bad ones. */
+@Internal
 public final class SourceGuard<I, T> extends GuardedOperator<I, T, MapFunction<I, Parsed<T>>> {
 
     private static final long serialVersionUID = 1L;

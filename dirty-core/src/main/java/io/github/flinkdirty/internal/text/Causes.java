@@ -3,9 +3,11 @@ package io.github.flinkdirty.internal.text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /** Walks cause chains, which may be cyclic. */
+@Internal
 public final class Causes {
 
     private static final int MAX_DEPTH = 64;

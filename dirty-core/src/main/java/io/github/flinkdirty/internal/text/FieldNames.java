@@ -8,8 +8,10 @@ import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.apache.flink.annotation.Internal;
 
 /** The value of {@code mask.fields}. Where two spellings may mean one field, both are masked. */
+@Internal
 public final class FieldNames {
 
     /** Brackets and quotes are what a YAML list leaves in the option's text. */

@@ -3,6 +3,7 @@ package io.github.flinkdirty.internal.text;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Map;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonFactory;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonProcessingException;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
@@ -10,6 +11,7 @@ import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMap
 import org.jspecify.annotations.Nullable;
 
 /** The JSON objects that stores keep. Each has the version of its format in a field. */
+@Internal
 public final class JsonDocuments {
 
     private static final ObjectMapper MAPPER = new ObjectMapper(readingTextOfAnyLength());

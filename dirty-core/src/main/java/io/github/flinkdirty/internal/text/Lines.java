@@ -4,9 +4,11 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
+import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the exact bytes of a file's lines. */
+@Internal
 public final class Lines {
 
     /** Of a longer line, one byte more than this is kept, by which it is known to be too long. */

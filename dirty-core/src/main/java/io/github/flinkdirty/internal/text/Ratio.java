@@ -4,8 +4,10 @@ import java.math.BigDecimal;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.flink.annotation.Internal;
 
 /** Reads a share as people write it. Decimal, so that 1 of 100 does not exceed 1%. */
+@Internal
 public final class Ratio {
 
     private static final Pattern FORM = Pattern.compile("(\\d+|\\d*\\.\\d+)([eE]-\\d)?\\s*(%?)");

@@ -3,6 +3,7 @@ package io.github.flinkdirty.flink1;
 import io.github.flinkdirty.guard.DirtyData;
 import io.github.flinkdirty.internal.guard.Guard;
 import io.github.flinkdirty.internal.guard.SinkFunctionGuard;
+import org.apache.flink.annotation.PublicEvolving;
 import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.streaming.api.functions.sink.SinkFunction;
 
@@ -17,6 +18,7 @@ import org.apache.flink.streaming.api.functions.sink.SinkFunction;
  * {@link DirtyData#withClassifier} accepts. Everything else propagates, and so does whatever the
  * function throws outside {@code invoke}.
  */
+@PublicEvolving
 @SuppressWarnings("deprecation")
 public final class DirtySinkFunction {
 

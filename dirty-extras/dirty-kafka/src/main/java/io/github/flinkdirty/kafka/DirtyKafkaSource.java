@@ -6,6 +6,7 @@ import io.github.flinkdirty.internal.parse.Parser;
 import io.github.flinkdirty.internal.source.Parsed;
 import io.github.flinkdirty.internal.source.ParsedWatermarks;
 import io.github.flinkdirty.internal.source.SourceGuard;
+import org.apache.flink.annotation.PublicEvolving;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.serialization.DeserializationSchema;
 import org.apache.flink.connector.kafka.source.KafkaSourceBuilder;
@@ -31,6 +32,7 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
  * offsets in a savepoint of the unguarded source are restored; the guard's is that with {@code
  * -guard} added.
  */
+@PublicEvolving
 public final class DirtyKafkaSource {
 
     private DirtyKafkaSource() {}

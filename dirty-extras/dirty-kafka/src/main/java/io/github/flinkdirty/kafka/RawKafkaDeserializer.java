@@ -1,6 +1,7 @@
 package io.github.flinkdirty.kafka;
 
 import io.github.flinkdirty.entry.RawRecord;
+import org.apache.flink.annotation.PublicEvolving;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.connector.kafka.source.reader.deserializer.KafkaRecordDeserializationSchema;
 import org.apache.flink.util.Collector;
@@ -11,6 +12,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
  * TOPIC-PARTITION@OFFSET}. Parse the stream with {@link
  * io.github.flinkdirty.guard.DirtyData#deserialize}.
  */
+@PublicEvolving
 public final class RawKafkaDeserializer implements KafkaRecordDeserializationSchema<RawRecord> {
 
     private static final long serialVersionUID = 1L;

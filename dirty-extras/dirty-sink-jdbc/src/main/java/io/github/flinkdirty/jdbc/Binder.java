@@ -3,8 +3,10 @@ package io.github.flinkdirty.jdbc;
 import java.io.Serializable;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import org.apache.flink.annotation.PublicEvolving;
 
 /** Sets the parameters of a statement from a record. */
+@PublicEvolving
 @FunctionalInterface
 public interface Binder<T> extends Serializable {
 

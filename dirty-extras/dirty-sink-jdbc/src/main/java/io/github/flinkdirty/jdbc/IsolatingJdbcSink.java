@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
+import org.apache.flink.annotation.PublicEvolving;
 import org.apache.flink.api.common.functions.FilterFunction;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
@@ -31,7 +32,15 @@ import org.jspecify.annotations.Nullable;
  * <p>It is at least once, and needs a table with transactions. <b>Prefer an upsert.</b> A plain
  * {@code INSERT} that comes again writes its row twice, or, if the table has a key, is rejected as
  * a duplicate and stored as dirty although the row is there.
+ *
+ * <pre>{@code
+ * orders.sinkTo(
+ *         IsolatingJdbcSink.<Order>builder(dirty, url)
+ *                 .statement("REPLACE INTO ids VALUES (?)", (row, o) -> row.setLong(1, o.id))
+ *                 .build());
+ * }</pre>
  */
+@PublicEvolving
 public final class IsolatingJdbcSink<T> extends IsolatingSink<T> {
 
     private static final long serialVersionUID = 1L;

@@ -43,6 +43,8 @@ final class Newcomer {
         script(
                 bin.resolve("mvn"),
                 List.of(
+                        "env",
+                        "MAVEN_OPTS=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
                         System.getProperty("maven.home") + "/bin/mvn",
                         "--batch-mode",
                         "-Dmaven.repo.local=" + repository));

@@ -2,6 +2,7 @@ package io.github.flinkdirty.sql.internal;
 
 import java.util.List;
 import java.util.Map;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.connector.sink.DynamicTableSink;
@@ -16,6 +17,7 @@ import org.apache.flink.table.types.DataType;
  * <p>A factory cannot throw the reason itself: Flink would add all options of the table to the
  * message, and it does not hide a password that is part of a URL.
  */
+@Internal
 public final class RefusedTable
         implements ScanTableSource, SupportsReadingMetadata, DynamicTableSink {
 

@@ -6,10 +6,12 @@ import io.github.flinkdirty.guard.DirtyData;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.table.factories.DynamicTableFactory;
 import org.apache.flink.util.TemporaryClassLoaderContext;
 
 /** Sorts the options of a table by whom they are for. */
+@Internal
 public final class TableOptions {
 
     /** The prefixes of the options that {@link DirtyConfig} reads. */

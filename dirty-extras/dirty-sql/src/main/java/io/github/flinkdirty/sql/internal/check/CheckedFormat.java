@@ -3,6 +3,7 @@ package io.github.flinkdirty.sql.internal.check;
 import io.github.flinkdirty.failure.BadRecordException;
 import java.util.List;
 import java.util.Map;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.common.serialization.DeserializationSchema;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It takes no projection, so whether a message is bad does not depend on the query.
  */
+@Internal
 public final class CheckedFormat implements DecodingFormat<DeserializationSchema<RowData>> {
 
     private static final ConfigOption<Boolean> IGNORE_PARSE_ERRORS =

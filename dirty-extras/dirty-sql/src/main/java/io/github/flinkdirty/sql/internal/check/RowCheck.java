@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.core.memory.MemorySegmentFactory;
 import org.apache.flink.table.data.DecimalData;
 import org.apache.flink.table.data.GenericArrayData;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * Checks the columns of a parsed row. A retraction is judged by its key, as many databases send
  * nothing else; its other columns are made to fit their types, on which Flink's operators rely.
  */
+@Internal
 public final class RowCheck implements Serializable {
 
     private static final long serialVersionUID = 1L;

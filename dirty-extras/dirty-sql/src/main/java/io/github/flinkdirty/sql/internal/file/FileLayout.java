@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.commons.lang3.StringEscapeUtils;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.connector.file.src.reader.StreamFormat;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.dataformat.csv.CsvSchema;
 import org.apache.flink.table.api.ValidationException;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * How the files of a table are cut into records. A record is read as a row of its exact bytes and
  * the number of its first line; a row without bytes stands for nothing.
  */
+@Internal
 public final class FileLayout implements Serializable {
 
     private static final long serialVersionUID = 1L;

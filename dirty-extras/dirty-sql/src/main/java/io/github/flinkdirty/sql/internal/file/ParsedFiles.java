@@ -1,6 +1,7 @@
 package io.github.flinkdirty.sql.internal.file;
 
 import java.io.IOException;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.common.serialization.DeserializationSchema;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.configuration.Configuration;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * of single lines. Such a split is finished as it was begun, by Flink's reader of lines. Positions
  * that are taken here differ from those by having an offset, which is always 0.
  */
+@Internal
 public final class ParsedFiles implements BulkFormat<RowData, FileSourceSplit> {
 
     private static final long serialVersionUID = 1L;

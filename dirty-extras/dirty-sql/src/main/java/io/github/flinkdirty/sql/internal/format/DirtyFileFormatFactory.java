@@ -5,6 +5,7 @@ import io.github.flinkdirty.sql.internal.file.ParsedFiles;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.common.serialization.DeserializationSchema;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ReadableConfig;
@@ -24,6 +25,7 @@ import org.apache.flink.table.types.DataType;
  * The format {@code dirty} for Flink's filesystem connector, which would otherwise cut a CSV file
  * at each line end, also within a cell.
  */
+@Internal
 public final class DirtyFileFormatFactory implements BulkReaderFormatFactory {
 
     private final DirtyFormatFactory messages = new DirtyFormatFactory();

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.common.serialization.DeserializationSchema;
 import org.apache.flink.api.common.serialization.SerializationSchema;
 import org.apache.flink.configuration.ConfigOption;
@@ -29,6 +30,7 @@ import org.apache.flink.table.factories.SerializationFormatFactory;
  * weaker ones of {@link DirtyData#wrap(DeserializationSchema)}. Writing is left to the inner
  * format.
  */
+@Internal
 public final class DirtyFormatFactory
         implements DeserializationFormatFactory, SerializationFormatFactory {
 

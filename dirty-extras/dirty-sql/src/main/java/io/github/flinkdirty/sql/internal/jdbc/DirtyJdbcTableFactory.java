@@ -4,6 +4,7 @@ import io.github.flinkdirty.sql.internal.RefusedTable;
 import io.github.flinkdirty.sql.internal.TableOptions;
 import java.util.HashSet;
 import java.util.Set;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.connector.sink.DynamicTableSink;
@@ -16,6 +17,7 @@ import org.slf4j.LoggerFactory;
  * The connector {@code dirty-jdbc}, which writes a MySQL table and keeps the rows that MySQL
  * rejects as dirty data. Its options have the names of Flink's JDBC connector.
  */
+@Internal
 public final class DirtyJdbcTableFactory implements DynamicTableSinkFactory {
 
     private static final Logger LOG = LoggerFactory.getLogger(DirtyJdbcTableFactory.class);

@@ -2,6 +2,7 @@ package io.github.flinkdirty.sql.internal.source;
 
 import io.github.flinkdirty.sql.internal.RefusedTable;
 import java.util.Set;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.table.connector.sink.DynamicTableSink;
 import org.apache.flink.table.connector.source.DynamicTableSource;
@@ -14,6 +15,7 @@ import org.apache.flink.table.factories.DynamicTableSourceFactory;
  *
  * <p>Writing to such a table is left to the wrapped connector, unguarded.
  */
+@Internal
 public final class DirtyTableFactory implements DynamicTableSourceFactory, DynamicTableSinkFactory {
 
     @Override
