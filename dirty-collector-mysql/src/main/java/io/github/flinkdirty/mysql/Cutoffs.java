@@ -149,16 +149,16 @@ final class Cutoffs {
         // The times only tell whether one run has outlived the start of another.
         if (relatives.stream()
                 .anyMatch(other -> !other.writer.getRunKey().equals(writer.getRunKey()))) {
-            // Written so that the server jumps from writer to writer in the key.
+            // Written so that the server jumps from writer to writer in the key. The text is new
+            // each time: run again as prepared, it makes MariaDB scan all entries.
             Sql.query(
                             connection,
                             String.format(
                                     "SELECT writer_id, created_ms FROM (SELECT writer_id, MAX(seq)"
-                                            + " AS seq FROM %1$s WHERE writer_id >= ? GROUP BY"
-                                            + " writer_id) z JOIN %1$s USING (writer_id, seq)",
-                                    tables.entry()),
-                            row -> Map.entry(row.getLong(1), row.getLong(2)),
-                            relatives.get(0).row)
+                                        + " AS seq FROM %1$s GROUP BY writer_id)  z JOIN %1$s USING"
+                                        + " (writer_id, seq) /* %2$s */",
+                                    tables.entry(), System.nanoTime()),
+                            row -> Map.entry(row.getLong(1), row.getLong(2)))
                     .forEach(last -> byRow.put(last.getKey(), last.getValue()));
         }
         Map<Writer, Long> byWriter = new HashMap<>();

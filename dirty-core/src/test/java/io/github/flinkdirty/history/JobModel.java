@@ -80,8 +80,8 @@ final class JobModel {
         void collect(int index) {
             Subtask subtask = subtasks.get(index);
             if (!subtask.finished) {
-                Entry entry =
-                        new Entry(subtask.writer, entries.size(), subtask.epoch, active = ++now);
+                active = ++now;
+                Entry entry = new Entry(subtask.writer, entries.size(), subtask.epoch, active);
                 subtask.seen.add(entry);
                 entries.add(entry);
             }
@@ -149,8 +149,9 @@ final class JobModel {
                             .toList();
             Optional<State> oldest =
                     states.stream().min(Comparator.comparingLong(State::jobKeySince));
+            active = ++now;
             Writer.Builder writer =
-                    Writer.builder(Instant.ofEpochMilli(active = ++now))
+                    Writer.builder(Instant.ofEpochMilli(active))
                             .keys(oldest.map(state -> state.writer.getJobKey()).orElse(key), key)
                             .subtask(index, parallelism)
                             .attempt("graph" + graph, attempt)

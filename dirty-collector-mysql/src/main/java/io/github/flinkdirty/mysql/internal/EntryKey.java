@@ -3,8 +3,10 @@ package io.github.flinkdirty.mysql.internal;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.flink.annotation.Internal;
 
 /** The primary key of an entry. Its text, such as {@code 3-17}, is the entry's id in this store. */
+@Internal
 public final class EntryKey {
 
     private static final Pattern FORM = Pattern.compile("(\\d{1,18})-(\\d{1,18})");

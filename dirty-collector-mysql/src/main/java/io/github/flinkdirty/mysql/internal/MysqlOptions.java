@@ -6,9 +6,11 @@ import io.github.flinkdirty.text.Secrets;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.IllegalConfigurationException;
 
 /** The {@code dirty-data.jdbc.*} options, checked. */
+@Internal
 public final class MysqlOptions {
 
     private final DirtyConfig config;

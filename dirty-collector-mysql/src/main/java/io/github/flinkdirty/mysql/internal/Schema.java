@@ -17,8 +17,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.flink.annotation.Internal;
 
 /** Finds out what is stored under a name, and creates our tables where nothing is. */
+@Internal
 public final class Schema {
 
     /** What a name stands for. */

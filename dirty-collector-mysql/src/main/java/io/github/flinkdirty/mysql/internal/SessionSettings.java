@@ -3,6 +3,7 @@ package io.github.flinkdirty.mysql.internal;
 import io.github.flinkdirty.jdbc.internal.DriverDefaults;
 import java.sql.Connection;
 import java.util.Properties;
+import org.apache.flink.annotation.Internal;
 
 /**
  * What our statements count on in every connection to the entry tables, whatever the server's
@@ -12,6 +13,7 @@ import java.util.Properties;
  * reads {@code sql_mode} once, to know how to escape text. And for a URL with several hosts it
  * opens connections that we never see.
  */
+@Internal
 public final class SessionSettings {
 
     /** It is set through JDBC, because MySQL and MariaDB name its variable differently. */

@@ -13,12 +13,14 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
+import org.apache.flink.annotation.Internal;
 
 /**
  * A share in the connection pool of this JVM for one URL and user. A pool has at most four
  * connections and keeps none idle for long, so parallelism 300 does not mean 300 connections. It is
  * closed with its last share.
  */
+@Internal
 public final class SharedPool implements AutoCloseable {
 
     /** What is done with a connection. A transaction that it leaves open is rolled back. */

@@ -4,9 +4,11 @@ import static io.github.flinkdirty.jdbc.internal.MysqlNames.quote;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /** The names of the objects that belong to one {@code dirty-data.jdbc.table}, quoted for SQL. */
+@Internal
 public final class Tables {
 
     private final String database;

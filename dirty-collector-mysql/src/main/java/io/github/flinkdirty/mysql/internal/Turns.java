@@ -2,8 +2,10 @@ package io.github.flinkdirty.mysql.internal;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import org.apache.flink.annotation.Internal;
 
 /** Lets connections take turns, by a named lock of the server, which needs no grant. */
+@Internal
 public final class Turns {
 
     /** What is done in a turn. */

@@ -4,10 +4,12 @@ import io.github.flinkdirty.config.DirtyConfig;
 import io.github.flinkdirty.entry.RawRecord;
 import java.io.IOException;
 import java.time.Instant;
+import org.apache.flink.annotation.PublicEvolving;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /** The earlier name of {@link io.github.flinkdirty.replay.Replay}, which does all the work. */
+@PublicEvolving
 public final class Replay {
 
     private final io.github.flinkdirty.replay.Replay replay;

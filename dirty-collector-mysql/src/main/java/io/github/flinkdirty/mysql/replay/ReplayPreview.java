@@ -1,8 +1,10 @@
 package io.github.flinkdirty.mysql.replay;
 
 import java.util.Optional;
+import org.apache.flink.annotation.PublicEvolving;
 
 /** The earlier name of {@link io.github.flinkdirty.replay.ReplayPreview}. */
+@PublicEvolving
 public final class ReplayPreview {
 
     private final io.github.flinkdirty.replay.ReplayPreview preview;

@@ -141,6 +141,27 @@ class ArchitectureTest {
                         "text.Texts");
     }
 
+    /** The command line has no Flink, and its flags are its API. */
+    @Test
+    void eachPublicTypeSaysWhetherItIsApi() {
+        assertThat(
+                        PRODUCT.stream()
+                                .filter(type -> type.isTopLevelClass() && isVisible(type))
+                                .filter(
+                                        type ->
+                                                !type.getPackageName()
+                                                        .matches(".*\\.(cli|examples)\\b.*")))
+                .isNotEmpty()
+                .filteredOn(
+                        type ->
+                                !type.isAnnotatedWith(
+                                        "org.apache.flink.annotation."
+                                                + (type.getName().contains(".internal.")
+                                                        ? "Internal"
+                                                        : "PublicEvolving")))
+                .isEmpty();
+    }
+
     @Test
     void theApiShowsNoInternalTypeAndNoLibraryButFlink() {
         assertThat(

@@ -16,9 +16,11 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.util.UserCodeClassLoader;
 
 /** Opens what is stored under a table's name: our tables, or a ChunJun table. */
+@Internal
 public final class MysqlStoreFactory implements EntryStoreFactory {
 
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);

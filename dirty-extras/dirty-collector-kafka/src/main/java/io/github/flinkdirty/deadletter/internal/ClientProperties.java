@@ -4,10 +4,12 @@ import io.github.flinkdirty.config.DirtyConfig;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.IllegalConfigurationException;
 import org.apache.kafka.common.KafkaException;
 
 /** The user's properties, made fit for the copy of Kafka's client that this class is linked to. */
+@Internal
 public final class ClientProperties {
 
     private static final String JAAS = "sasl.jaas.config";

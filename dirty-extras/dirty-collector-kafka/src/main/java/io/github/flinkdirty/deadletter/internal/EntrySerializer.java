@@ -3,6 +3,7 @@ package io.github.flinkdirty.deadletter.internal;
 import io.github.flinkdirty.entry.DirtyDataEntry;
 import io.github.flinkdirty.entry.EntryJson;
 import java.io.IOException;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.common.typeutils.SimpleTypeSerializerSnapshot;
 import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
 import org.apache.flink.api.common.typeutils.base.TypeSerializerSingleton;
@@ -14,6 +15,7 @@ import org.apache.flink.core.memory.DataOutputView;
  * Writes an entry as its JSON, which carries its version. Savepoints name {@link Snapshot}, so that
  * class must keep its name.
  */
+@Internal
 public final class EntrySerializer extends TypeSerializerSingleton<DirtyDataEntry> {
 
     private static final long serialVersionUID = 1L;

@@ -6,11 +6,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.IllegalConfigurationException;
 
 /** The options under {@code dirty-data.kafka.}. It loads without Kafka's classes. */
+@Internal
 public final class KafkaOptions {
 
     public static final ConfigOption<List<String>> BOOTSTRAP_SERVERS =

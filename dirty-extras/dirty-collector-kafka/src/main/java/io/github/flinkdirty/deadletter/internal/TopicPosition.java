@@ -3,9 +3,11 @@ package io.github.flinkdirty.deadletter.internal;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of a position that a Kafka source has given: {@code TOPIC-PARTITION@OFFSET}. */
+@Internal
 public final class TopicPosition {
 
     private static final Pattern FORM = Pattern.compile("([a-zA-Z0-9._-]+)-(\\d{1,9})@(\\d{1,18})");

@@ -8,8 +8,10 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.flink.annotation.Internal;
 
 /** The connection properties that we set, so that a URL needs no parameters. */
+@Internal
 public final class DriverDefaults {
 
     private static final Pattern SESSION_VARIABLES =

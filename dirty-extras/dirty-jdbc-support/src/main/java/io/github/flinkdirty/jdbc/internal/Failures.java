@@ -7,8 +7,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.flink.annotation.Internal;
 
 /** A driver's errors as they may be shown. */
+@Internal
 public final class Failures {
 
     /** A chain of causes may be cyclic. */

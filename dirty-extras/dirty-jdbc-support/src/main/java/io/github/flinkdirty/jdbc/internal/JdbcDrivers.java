@@ -4,12 +4,14 @@ import java.sql.Driver;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.Collections;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.util.UserCodeClassLoader;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Lets go of the JDBC drivers in a job's jar, which would pin its class loader for good. */
+@Internal
 public final class JdbcDrivers {
 
     private static final Logger LOG = LoggerFactory.getLogger(JdbcDrivers.class);

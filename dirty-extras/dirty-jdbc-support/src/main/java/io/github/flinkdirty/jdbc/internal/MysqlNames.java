@@ -1,6 +1,9 @@
 package io.github.flinkdirty.jdbc.internal;
 
+import org.apache.flink.annotation.Internal;
+
 /** Names in MySQL's dialect. */
+@Internal
 public final class MysqlNames {
 
     private MysqlNames() {}
