@@ -14,12 +14,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Every command on a folder, from the shaded jar, in a JVM that has no Flink and 128 MB. With
- * {@code -Dfolder.entries=1000000} it shows that the heap is enough, and prints the times.
+ * Every command on a folder, from the shaded jar, in a JVM that has no Flink and 128 MB. In the long run it shows that the heap is enough, and prints the times.
  */
 class FolderIT {
 
-    private static final int ENTRIES = Integer.getInteger("folder.entries", 30);
+    private static final int ENTRIES = Boolean.getBoolean("test.long") ? 1_000_000 : 30;
 
     @TempDir Path temp;
 
