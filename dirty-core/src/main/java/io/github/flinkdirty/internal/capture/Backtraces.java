@@ -2,7 +2,8 @@ package io.github.flinkdirty.internal.capture;
 
 import static java.util.Objects.requireNonNull;
 
-import java.lang.reflect.Field;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -16,9 +17,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Backtraces {
 
-    private static final @Nullable Field BACKTRACE = throwableField("backtrace");
-    private static final @Nullable Field DEPTH = throwableField("depth");
-    private static final @Nullable Field BUILT_FRAMES = throwableField("stackTrace");
+    private static final @Nullable VarHandle BACKTRACE = throwableField("backtrace", Object.class);
+    private static final @Nullable VarHandle DEPTH = throwableField("depth", int.class);
+    private static final @Nullable VarHandle BUILT_FRAMES =
+            throwableField("stackTrace", StackTraceElement[].class);
 
     static final boolean USABLE =
             BACKTRACE != null && DEPTH != null && BUILT_FRAMES != null && givesTheSameFrames();
@@ -30,27 +32,21 @@ final class Backtraces {
         if (!USABLE) {
             return null;
         }
-        Object[] built = (Object[]) read(BUILT_FRAMES, error);
-        return built != null && built.length == 0 ? read(BACKTRACE, error) : null;
+        StackTraceElement[] built = (StackTraceElement[]) requireNonNull(BUILT_FRAMES).get(error);
+        return built != null && built.length == 0
+                ? (Object) requireNonNull(BACKTRACE).get(error)
+                : null;
     }
 
     static int depthOf(Throwable error) {
-        try {
-            return requireNonNull(DEPTH).getInt(error);
-        } catch (IllegalAccessException e) {
-            throw new IllegalStateException(e);
-        }
+        return (int) requireNonNull(DEPTH).get(error);
     }
 
     /** Only a throwable can ask the JVM for frames, so a blank one is lent the arrays. */
     static StackTraceElement[] frames(Object backtrace, int depth) {
         Throwable blank = new Blank();
-        try {
-            requireNonNull(BACKTRACE).set(blank, backtrace);
-            requireNonNull(DEPTH).setInt(blank, depth);
-        } catch (IllegalAccessException e) {
-            throw new IllegalStateException(e);
-        }
+        requireNonNull(BACKTRACE).set(blank, backtrace);
+        requireNonNull(DEPTH).set(blank, depth);
         return blank.getStackTrace();
     }
 
@@ -86,24 +82,19 @@ final class Backtraces {
     /** A JVM that gives these fields another meaning takes the slower way. */
     private static boolean givesTheSameFrames() {
         Throwable sample = new Throwable();
-        Object backtrace = read(BACKTRACE, sample);
+        Object backtrace = (Object) requireNonNull(BACKTRACE).get(sample);
         return backtrace instanceof Object[]
                 && Arrays.equals(frames(backtrace, depthOf(sample)), sample.getStackTrace());
     }
 
-    private static @Nullable Object read(@Nullable Field field, Throwable error) {
+    /** A handle in a constant compiles to a plain read, where reflection checks each time. */
+    private static @Nullable VarHandle throwableField(String name, Class<?> type) {
         try {
-            return requireNonNull(field).get(error);
-        } catch (IllegalAccessException e) {
-            throw new IllegalStateException(e);
+            return MethodHandles.privateLookupIn(Throwable.class, MethodHandles.lookup())
+                    .findVarHandle(Throwable.class, name, type);
+        } catch (ReflectiveOperationException closedOrAnotherJvm) {
+            return null;
         }
-    }
-
-    private static @Nullable Field throwableField(String name) {
-        return Arrays.stream(Throwable.class.getDeclaredFields())
-                .filter(field -> field.getName().equals(name) && field.trySetAccessible())
-                .findFirst()
-                .orElse(null);
     }
 
     private static final class Blank extends Exception {
