@@ -73,8 +73,8 @@ public final class Schema {
                                 + " characters.");
             }
             // A format that older releases cannot share would be announced in the first of these.
-            versionIn("_format", connection, tables);
-            versionIn("_version", connection, tables);
+            versionIn("_format", 1, connection, tables);
+            versionIn("_version", FORMAT_VERSION, connection, tables);
             return columns.isEmpty() ? Layout.ABSENT : Layout.OURS;
         }
         List<String> missing = new ArrayList<>(CHUNJUN_COLUMNS);
@@ -92,7 +92,7 @@ public final class Schema {
 
     /** Whether the tables of version 2 are there, and within this user's sight. */
     public static boolean isExtended(Connection connection, Tables tables) throws SQLException {
-        return versionIn("_version", connection, tables) == FORMAT_VERSION;
+        return versionIn("_version", FORMAT_VERSION, connection, tables) == FORMAT_VERSION;
     }
 
     /** Creates the tables and views of version 1. */
@@ -107,9 +107,9 @@ public final class Schema {
                     tables.main()
                             + " does not exist, and this user may not create it. Have "
                             + BASE_DDL
-                            + " and "
+                            + " run, and then "
                             + EXTENSION_DDL
-                            + " run, from the collector's jar. "
+                            + ", from the collector's jar. "
                             + e.getMessage(),
                     e.getSQLState(),
                     e.getErrorCode(),
@@ -156,7 +156,7 @@ public final class Schema {
     }
 
     /** Returns 0 if the table is missing, or not granted. Refuses a newer format. */
-    private static int versionIn(String suffix, Connection connection, Tables tables)
+    private static int versionIn(String suffix, int known, Connection connection, Tables tables)
             throws SQLException {
         int version;
         try {
@@ -172,13 +172,15 @@ public final class Schema {
             }
             return 0;
         }
-        if (version > FORMAT_VERSION) {
+        if (version > known) {
             throw new SQLException(
                     tables.main()
                             + " has format version "
                             + version
-                            + ", and this release of flink-dirty knows up to "
-                            + FORMAT_VERSION
+                            + " in its table "
+                            + suffix
+                            + ", where this release of flink-dirty knows up to "
+                            + known
                             + ". Upgrade it, or choose another name.");
         }
         return version;

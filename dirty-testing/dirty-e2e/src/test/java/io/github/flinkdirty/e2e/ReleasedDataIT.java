@@ -61,12 +61,7 @@ class ReleasedDataIT {
 
         assertThat(job(BAD + 1).resume(release.savepointIn(folder)).finish()).isEqualTo(BAD);
 
-        assertThat(db.rows("SELECT dirty_data FROM dirty_data ORDER BY dirty_data + 0"))
-                .isEqualTo(
-                        LongStream.rangeClosed(1, Job.RECORDS)
-                                .filter(n -> n % EVERY < 3)
-                                .mapToObj(Long::toString)
-                                .toList());
+        assertEachDirtyRecordOnce();
         assertThat(db.count("dirty_data_history WHERE NOT live"))
                 .as("those after the savepoint")
                 .isGreaterThan(hidden);
@@ -80,6 +75,27 @@ class ReleasedDataIT {
 
         assertThat(job(BAD).resume(release.savepointIn(folder)).fatalFailure())
                 .contains("records, " + BAD + ",");
+    }
+
+    @Test
+    void version1ResumesAndFailsOverWithTheGrantsThatItNeeded() throws Exception {
+        ReleasedData.V1.loadInto(db);
+        db.execute(
+                "CREATE USER " + db.name() + " IDENTIFIED BY 'secret'",
+                "GRANT SELECT, INSERT, UPDATE ON " + db.name() + ".* TO " + db.name());
+        try (Job job =
+                job(BAD + 1)
+                        .with("dirty-data.jdbc.username", db.name())
+                        .with("dirty-data.jdbc.password", "secret")) {
+            job.probe.allow(0);
+            job.resume(ReleasedData.V1.savepointIn(folder)).checkpoint();
+            storeMore(job);
+            job.failTask();
+
+            assertThat(job.finish()).isEqualTo(BAD);
+        }
+        assertEachDirtyRecordOnce();
+        assertThat(db.rows("SHOW TABLES")).doesNotContain("dirty_data_lineage");
     }
 
     /** No test: it writes the files of a new format version into the folder that is named. */
@@ -105,6 +121,15 @@ class ReleasedDataIT {
         Files.writeString(
                 release.resolve("view.txt"),
                 VIEW_QUERY + "\n" + String.join("\n", db.rows(VIEW_QUERY)) + "\n");
+    }
+
+    private void assertEachDirtyRecordOnce() {
+        assertThat(db.rows("SELECT dirty_data FROM dirty_data ORDER BY dirty_data + 0"))
+                .isEqualTo(
+                        LongStream.rangeClosed(1, Job.RECORDS)
+                                .filter(n -> n % EVERY < 3)
+                                .mapToObj(Long::toString)
+                                .toList());
     }
 
     private void storeMore(Job job) {
