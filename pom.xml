@@ -426,12 +426,12 @@
       </activation>
       <modules>
         <module>dirty-extras/dirty-cli</module>
+        <module>dirty-testing/dirty-release-tests</module>
         <module>dirty-examples</module>
         <module>dirty-testing/dirty-sql-flink-1.20</module>
         <module>dirty-testing/dirty-e2e</module>
         <module>dirty-testing/dirty-benchmarks</module>
         <module>dirty-testing/dirty-client-tests</module>
-        <module>dirty-testing/dirty-release-tests</module>
       </modules>
     </profile>
 

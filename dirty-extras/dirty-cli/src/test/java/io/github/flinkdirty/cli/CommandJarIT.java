@@ -33,7 +33,12 @@ class CommandJarIT {
         Path out = folder.resolve("out");
         Path err = folder.resolve("err");
         ProcessBuilder java =
-                new ProcessBuilder(Programs.java(), "-Xmx32m", "-jar", "target/dirty-cli.jar")
+                new ProcessBuilder(
+                                Programs.java(),
+                                "-Xmx32m",
+                                "-XX:TieredStopAtLevel=1",
+                                "-jar",
+                                "target/dirty-cli.jar")
                         .redirectOutput(out.toFile())
                         .redirectError(err.toFile());
         java.command().addAll(List.of(args));

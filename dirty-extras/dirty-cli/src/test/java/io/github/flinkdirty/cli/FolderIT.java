@@ -14,7 +14,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Every command on a folder, from the shaded jar, in a JVM that has no Flink and 128 MB. In the long run it shows that the heap is enough, and prints the times.
+ * Every command on a folder, from the shaded jar, in a JVM that has no Flink and 128 MB. In the
+ * long run it shows that the heap is enough, and prints the times.
  */
 class FolderIT {
 

@@ -36,6 +36,7 @@ class OutsideProjectIT {
                     "dirty-collector-log",
                     "dirty-collector-mysql",
                     "dirty-collector-filesystem",
+                    "dirty-collector-kafka",
                     "dirty-jdbc-support",
                     "dirty-sink-jdbc",
                     "dirty-kafka",
