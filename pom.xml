@@ -546,6 +546,10 @@
                 <excludes>
                   <exclude>*.internal</exclude>
                 </excludes>
+                <!-- A class of the earlier jars may extend an internal one that is gone. -->
+                <ignoreMissingClassesByRegularExpressions>
+                  <expression>io\.github\.flinkdirty\..*internal\..*</expression>
+                </ignoreMissingClassesByRegularExpressions>
                 <onlyModified>true</onlyModified>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
                 <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
