@@ -43,12 +43,4 @@ final class Attempt {
                 ? Integer.compare(one.graph, other.graph)
                 : Integer.compare(one.number, other.number);
     }
-
-    /**
-     * Whether it answers for the other's subtask. Each subtask of the past has one heir at any
-     * parallelism, so nothing is hidden on behalf of a subtask that has not opened yet.
-     */
-    boolean covers(Attempt other) {
-        return other.subtask % parallelism == subtask;
-    }
 }

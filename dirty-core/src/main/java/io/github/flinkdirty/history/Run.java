@@ -76,7 +76,10 @@ final class Run {
                 .filter(writer -> Attempt.openMillisOf(writer) < millis);
     }
 
-    /** The attempts of each subtask that the heir {@linkplain Attempt#covers covers}. */
+    /**
+     * The attempts of each subtask that the heir answers for. Each subtask of the past has one heir
+     * at any parallelism, so nothing is hidden on behalf of a subtask that has not opened yet.
+     */
     List<List<Attempt>> subtasksCoveredBy(Attempt heir) {
         List<List<Attempt>> covered = new ArrayList<>();
         for (int index = heir.subtask; index <= bySubtask.lastKey(); index += heir.parallelism) {

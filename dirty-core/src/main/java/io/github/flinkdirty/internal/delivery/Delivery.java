@@ -42,23 +42,20 @@ final class Delivery implements Bisection.Target<DirtyDataEntry, InterruptedExce
         this.failed = failed;
     }
 
+    /** Closes first what an outage or a failed open has left. */
     void open() throws Exception {
+        if (mustReopen) {
+            close();
+        }
+        mustReopen = true;
         collector.open();
+        mustReopen = false;
     }
 
     /** Tries as long as for an outage, and then again with each batch. */
     void openIfPossible(BooleanSupplier isWanted) throws InterruptedException {
         try {
-            retries.run(
-                    () -> {
-                        if (mustReopen) {
-                            close();
-                        }
-                        mustReopen = true;
-                        open();
-                        mustReopen = false;
-                    },
-                    error -> isWanted.getAsBoolean());
+            retries.run(this::open, error -> isWanted.getAsBoolean());
         } catch (InterruptedException e) {
             throw e;
         } catch (Exception e) {
@@ -124,9 +121,7 @@ final class Delivery implements Bisection.Target<DirtyDataEntry, InterruptedExce
         firstIsAtFault = false;
         try {
             if (mustReopen) {
-                close();
                 open();
-                mustReopen = false;
             }
             collector.consume(rest, rejected);
             pass(rest.size(), rejected);
