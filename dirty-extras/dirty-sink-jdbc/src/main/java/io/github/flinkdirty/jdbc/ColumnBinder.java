@@ -3,6 +3,7 @@ package io.github.flinkdirty.jdbc;
 import static java.time.format.DateTimeFormatter.ISO_LOCAL_DATE_TIME;
 import static java.time.format.DateTimeFormatter.ISO_LOCAL_TIME;
 
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -52,9 +53,9 @@ final class ColumnBinder<T> implements Binder<T> {
             if (value instanceof String && dialect == Dialect.POSTGRESQL) {
                 // Without a type, so that the server reads it as its column's: a time, uuid, json.
                 statement.setObject(i + 1, value, Types.OTHER);
-            } else if (i < compared && dialect == Dialect.MYSQL && isWhole(value)) {
+            } else if (i < compared && dialect == Dialect.MYSQL && isExactNumber(value)) {
                 // MySQL compares a number with a text column as doubles, for which 7 is also '007'.
-                statement.setString(i + 1, String.valueOf(value));
+                statement.setString(i + 1, new BigDecimal(String.valueOf(value)).toPlainString());
             } else {
                 statement.setObject(i + 1, value);
             }
@@ -89,10 +90,12 @@ final class ColumnBinder<T> implements Binder<T> {
         return ISO_LOCAL_DATE_TIME.format(time).replace('T', ' ');
     }
 
-    private static boolean isWhole(@Nullable Object value) {
+    private static boolean isExactNumber(@Nullable Object value) {
         return value instanceof Long
                 || value instanceof Integer
                 || value instanceof Short
-                || value instanceof BigInteger;
+                || value instanceof Byte
+                || value instanceof BigInteger
+                || value instanceof BigDecimal;
     }
 }

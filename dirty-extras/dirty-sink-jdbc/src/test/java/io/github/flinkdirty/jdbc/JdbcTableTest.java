@@ -158,19 +158,36 @@ class JdbcTableTest {
         JdbcTable<Row> table =
                 table("t", "id", "v", "s").key("id").deleteIf(JdbcTableTest::isDelete).build();
         try (Target target = new Target(kind)) {
-            for (String type : List.of("VARCHAR(20)", "BIGINT", "DECIMAL(20)")) {
-                target.execute(
-                        "DROP TABLE IF EXISTS t",
-                        "CREATE TABLE t (id " + type + " PRIMARY KEY, v INT, s TEXT)",
-                        "INSERT INTO t (id) VALUES (1234567890123456789), (1234567890123456790)");
-                Row gone = delete(0, 1L);
-                gone.setField(0, 1234567890123456789L);
+            // Without an index the server compares each row, which safe updates would forbid.
+            IsolatingJdbcSink<Row> sink =
+                    IsolatingJdbcSink.<Row>builder(
+                                    DIRTY, target.url() + "&sessionVariables=sql_safe_updates=0")
+                            .table(table)
+                            .build();
+            for (String type :
+                    List.of(
+                            "VARCHAR(20) PRIMARY KEY",
+                            "BIGINT PRIMARY KEY",
+                            "DECIMAL(20) PRIMARY KEY",
+                            "VARCHAR(20)",
+                            "BIGINT",
+                            "DECIMAL(20)")) {
+                for (Object key :
+                        List.of(1234567890123456789L, new BigDecimal("1234567890123456789"))) {
+                    target.execute(
+                            "DROP TABLE IF EXISTS t",
+                            "CREATE TABLE t (id " + type + ", v INT, s TEXT)",
+                            "INSERT INTO t (id) VALUES (1234567890123456789),"
+                                    + " (1234567890123456790)");
+                    Row gone = delete(0, 1L);
+                    gone.setField(0, key);
 
-                write(target, table, gone);
+                    assertThat(Rows.write(sink, gone).errors()).isEmpty();
 
-                assertThat(target.rows("SELECT id FROM t"))
-                        .as(type)
-                        .containsExactly("1234567890123456790");
+                    assertThat(target.rows("SELECT id FROM t"))
+                            .as(type + " by " + key.getClass())
+                            .containsExactly("1234567890123456790");
+                }
             }
         }
     }
