@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.flinkdirty.failure.BadRecordException;
 import io.github.flinkdirty.internal.retry.Retries;
+import io.github.flinkdirty.internal.retry.Staging;
 import java.io.IOException;
 import java.net.SocketException;
 import java.time.Duration;
@@ -39,7 +40,9 @@ class IsolationTest {
         table.hint = guilty -> List.of(guilty, -1, random.nextInt(size + 5)).get(random.nextInt(3));
         table.failingCalls = random.ints(random.nextInt(3), 1, 60).boxed().toList();
 
-        table.isolate(input);
+        table.canStage = random.nextBoolean();
+
+        table.isolate(input, 1 + random.nextInt(600));
 
         assertThat(table.rows)
                 .isEqualTo(input.stream().filter(row -> !table.bad.contains(row)).toList());
@@ -58,6 +61,19 @@ class IsolationTest {
         hinting.isolate(input);
         assertThat(blind.calls).isLessThanOrEqualTo(39);
         assertThat(hinting.calls).isLessThanOrEqualTo(9);
+    }
+
+    @Test
+    void batchesAreStagedOnlyWhileBadRowsKeepComing() throws Exception {
+        List<Integer> input = IntStream.range(0, 10_000).boxed().toList();
+        Table table =
+                new Table(input.stream().filter(row -> row < 2000 && row % 100 == 7).toList());
+        table.canStage = true;
+
+        table.isolate(input, 500);
+
+        assertThat(table.stagedCommits).isBetween(3, 8);
+        assertThat(table.dirty).hasSize(20);
     }
 
     @Test
@@ -98,7 +114,8 @@ class IsolationTest {
         assertThat(table.dirty).isEmpty();
     }
 
-    private static final class Table implements BatchWriter<Integer>, Isolation.Outcomes<Integer> {
+    private static final class Table
+            implements BatchWriter<Integer>, Staging<Integer>, Isolation.Outcomes<Integer> {
 
         final List<Integer> bad;
         final List<Integer> rows = new ArrayList<>();
@@ -111,6 +128,9 @@ class IsolationTest {
                                 new Exception("bad " + row), null, hint.applyAsInt(guilty));
         List<Integer> failingCalls = List.of();
         Duration retryTime = Duration.ofMinutes(1);
+        final List<Integer> staged = new ArrayList<>();
+        boolean canStage;
+        int stagedCommits;
         int calls;
         int countedAsWritten;
 
@@ -119,20 +139,53 @@ class IsolationTest {
         }
 
         void isolate(List<Integer> input) throws Exception {
-            new Isolation<>(this, new Retries(retryTime, "The sink"), this).write(input);
+            isolate(input, input.size());
+        }
+
+        void isolate(List<Integer> input, int batchSize) throws Exception {
+            Isolation<Integer> isolation =
+                    new Isolation<>(this, new Retries(retryTime, "The sink"), this);
+            for (int from = 0; from < input.size(); from += batchSize) {
+                isolation.write(input.subList(from, Math.min(input.size(), from + batchSize)));
+            }
+        }
+
+        @Override
+        public boolean canStage() {
+            return canStage;
+        }
+
+        @Override
+        public void commit() throws Exception {
+            failIfItIsTime();
+            stagedCommits++;
+            rows.addAll(staged);
+            staged.clear();
         }
 
         @Override
         public void writeBatch(List<Integer> batch) throws Exception {
+            stage(batch);
+            rows.addAll(staged);
+            staged.clear();
+        }
+
+        private void failIfItIsTime() throws SocketException {
             if (failingCalls.contains(++calls)) {
+                staged.clear();
                 throw new SocketException("Connection reset");
             }
+        }
+
+        @Override
+        public void stage(List<Integer> batch) throws Exception {
+            failIfItIsTime();
             for (int i = 0; i < batch.size(); i++) {
                 if (Collections.binarySearch(bad, batch.get(i)) >= 0) {
                     throw refusal.apply(batch.get(i), i);
                 }
             }
-            rows.addAll(batch);
+            staged.addAll(batch);
         }
 
         @Override

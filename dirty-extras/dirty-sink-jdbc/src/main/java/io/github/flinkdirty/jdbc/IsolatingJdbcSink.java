@@ -40,8 +40,9 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  *
  * <p>Each batch, of 500 rows or 1 s by default, is one transaction. A rejected one is rolled back
- * and split, at the row that the server names or else in halves. The {@code dirty-data.jdbc.*}
- * options are the collector's alone.
+ * and split, at the row that the server names or else in halves. On MySQL and MariaDB, while more
+ * than one row in a thousand is bad, that is done with savepoints in one transaction. The {@code
+ * dirty-data.jdbc.*} options are the collector's alone.
  *
  * <p>MySQL reports a used-up counter as a duplicate key, and PostgreSQL an omitted column as a
  * null. To tell these from a bad row, the sink reads the table's columns from the catalog once.

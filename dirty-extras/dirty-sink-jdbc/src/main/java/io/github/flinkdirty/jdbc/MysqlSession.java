@@ -1,7 +1,6 @@
 package io.github.flinkdirty.jdbc;
 
 import java.sql.Connection;
-import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -68,10 +67,14 @@ final class MysqlSession {
         return Optional.of("sql_mode='" + String.join(",", modes) + "'");
     }
 
+    static boolean isOn(Connection connection) throws SQLException {
+        return Set.of("MySQL", "MariaDB")
+                .contains(connection.getMetaData().getDatabaseProductName());
+    }
+
     /** Does nothing on another kind of database. */
     static void prepare(Connection connection) throws SQLException {
-        DatabaseMetaData server = connection.getMetaData();
-        if (!Set.of("MySQL", "MariaDB").contains(server.getDatabaseProductName())) {
+        if (!isOn(connection)) {
             return;
         }
         for (String setting : SETTINGS) {
@@ -84,7 +87,7 @@ final class MysqlSession {
                 }
             }
         }
-        if (server.getDatabaseProductVersion().startsWith("5.5.5-")) {
+        if (connection.getMetaData().getDatabaseProductVersion().startsWith("5.5.5-")) {
             LOG.warn(
                     "MySQL's driver takes this MariaDB for MySQL 5.5, and drops the fractions of a"
                         + " second from times. A binder must set them with setString, as is done"

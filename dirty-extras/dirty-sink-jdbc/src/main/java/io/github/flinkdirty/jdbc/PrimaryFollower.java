@@ -1,5 +1,6 @@
 package io.github.flinkdirty.jdbc;
 
+import io.github.flinkdirty.internal.retry.Staging;
 import io.github.flinkdirty.sink.BatchWriter;
 import java.sql.SQLException;
 import java.sql.SQLRecoverableException;
@@ -9,7 +10,7 @@ import java.util.List;
  * Takes a refusal as read-only for an outage, and gives up the connection. A demoted primary keeps
  * its connections open, and only a new one reaches the server that has taken its address.
  */
-final class PrimaryFollower<T> implements BatchWriter<T> {
+final class PrimaryFollower<T> implements BatchWriter<T>, Staging<T> {
 
     private final JdbcBatchWriter<T> writer;
 
@@ -29,6 +30,21 @@ final class PrimaryFollower<T> implements BatchWriter<T> {
             writer.close();
             throw new SQLRecoverableException("The server takes no writes: " + e.getMessage(), e);
         }
+    }
+
+    @Override
+    public boolean canStage() {
+        return writer.canStage();
+    }
+
+    @Override
+    public void stage(List<T> part) throws Exception {
+        writer.stage(part);
+    }
+
+    @Override
+    public void commit() throws SQLException {
+        writer.commit();
     }
 
     @Override

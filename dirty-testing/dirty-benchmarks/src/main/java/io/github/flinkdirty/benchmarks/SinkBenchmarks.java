@@ -65,7 +65,7 @@ final class SinkBenchmarks {
         try (TestDatabase db = TestDatabase.create()) {
             bench.compare(
                     "sink-dirty-vs-clean",
-                    6,
+                    14,
                     () ->
                             load(
                                     db,
