@@ -122,6 +122,11 @@ import org.apache.flink.util.function.SerializableFunction;
  *       GenericRecordAvroTypeInfo}.
  *   <li>Where the declared type does not tell a value's class, the JSON names it in a member {@code
  *       $class} or {@code $types}. Leave those in a repair.
+ *   <li>A record with a {@code java.sql} date or time is left out unless the JVM has the time zone
+ *       in which it was stored.
+ *   <li>As after a shuffle, a {@code transient} field has its initial value, and the texts of an
+ *       Avro record have the class that its schema asks for, by default {@code Utf8}.
+ *   <li>A {@code Row} that had no names is read by position, so keep the order of its columns.
  *   <li>Left out are also Protobuf messages, JSON trees, Scala's types, {@code Optional}s, cycles,
  *       and objects of your own in a field that is declared as {@code Object}.
  * </ul>

@@ -150,6 +150,8 @@ final class AvroReader {
         }
         if (candidates.size() == 1) {
             return value(node, candidates.get(0));
+        } else if (node.isMark()) {
+            throw node.mismatch("fits several branches of its union");
         }
         List<@Nullable Object> readings = new ArrayList<>();
         for (Object candidate : candidates) {

@@ -54,6 +54,11 @@ final class JdkDates {
         return value.toInstant().toString();
     }
 
+    /** Whether this text of the value means another instant in another zone. */
+    static boolean isLocal(Object value, String text) {
+        return value instanceof Date && !isUtc(text);
+    }
+
     static Date date(String text) {
         return new Date(millisOf(Instant.parse(text)));
     }

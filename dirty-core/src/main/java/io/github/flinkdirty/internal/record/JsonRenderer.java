@@ -82,6 +82,10 @@ final class JsonRenderer {
             noteClass(Scalars.classOf(value, declared.type), declared);
             if (Scalars.isGarbled(value, text)) {
                 notes.add(Notes.UNREADABLE + "text that is not UTF-8");
+            } else if (place.type == String.class) {
+                notes.add(Notes.UNREADABLE + "of another class than the declared String");
+            } else if (JdkDates.isLocal(value, text)) {
+                notes.addZone();
             }
 
             json.writeString(text);
@@ -192,10 +196,12 @@ final class JsonRenderer {
                 notes.add(Notes.UNREADABLE + "a map with a null key");
             } else if (name != null && Scalars.isGarbled(key, name)) {
                 notes.add(Notes.UNREADABLE + "a map with a key that is not UTF-8");
-            } else if (keys.isKnown()
+            } else if (declared.isKnown()
                     && !(key instanceof String)
                     && Scalars.classOf(key, keys.type) != keys.type) {
                 notes.add(Notes.UNREADABLE + "a map with keys of a class that is not declared");
+            } else if (name != null && JdkDates.isLocal(key, name)) {
+                notes.addZone();
             }
             writeField(name == null ? nameless(key) : name, entry.getValue(), declared.part(1));
         }

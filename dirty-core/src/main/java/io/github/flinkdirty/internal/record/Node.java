@@ -4,6 +4,8 @@ import io.github.flinkdirty.failure.BadRecordException;
 import io.github.flinkdirty.internal.text.JsonDocuments;
 import io.github.flinkdirty.text.Texts;
 import java.io.IOException;
+import java.time.DateTimeException;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -99,9 +101,27 @@ final class Node {
         }
         Node notes = isObject && !isWithin ? node.members.remove(Notes.MEMBER) : null;
         if (notes != null) {
+            node.checkZone(notes.members.remove(Notes.ZONE));
             node.annotate(notes);
         }
         return node;
+    }
+
+    /** In another zone, either the instant or the time of day would change, and both are in use. */
+    private void checkZone(@Nullable Node zone) {
+        try {
+            if (zone != null
+                    && !ZoneId.of(zone.asText())
+                            .getRules()
+                            .equals(ZoneId.systemDefault().getRules())) {
+                throw refusal(
+                        "has java.sql times of another zone. Start the replay's JVMs with"
+                                + " -Duser.timezone="
+                                + zone.text);
+            }
+        } catch (DateTimeException unknown) {
+            throw refusal("has java.sql times of a zone that this JVM does not know");
+        }
     }
 
     /** A note whose value a repair has removed is passed over. */
@@ -196,6 +216,11 @@ final class Node {
         if (!found) {
             throw mismatch("is not " + wanted);
         }
+    }
+
+    /** Whether this is the text that the writer puts where it stops. */
+    boolean isMark() {
+        return text.equals("<cycle>") || text.equals("<cut>");
     }
 
     /** A refusal that gives the writer's reason, if the value is one of its marks. */

@@ -1,6 +1,7 @@
 package io.github.flinkdirty.internal.record;
 
 import java.io.IOException;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,6 +24,9 @@ final class Notes {
 
     /** Also the member in which an object of a subclass names its class. */
     static final String CLASS = "$class";
+
+    /** The note, on the whole record, of the zone that its local times are in. */
+    static final String ZONE = "$zone";
 
     /** Begins a note that is no class, and is followed by what the value is. */
     static final String UNREADABLE = "unreadable: ";
@@ -65,15 +69,25 @@ final class Notes {
     /** Outside any object there is no room for it, and the reader refuses what would need one. */
     void add(String note) {
         if (objects > 0) {
-            if (outermost == null) {
-                outermost = new Place();
-            }
-            Place place = outermost;
+            Place place = outermost();
             for (Object step : trail) {
                 place = place.inner(step.toString());
             }
             place.note = note;
         }
+    }
+
+    void addZone() {
+        if (objects > 0) {
+            outermost().inner(ZONE).note = ZoneId.systemDefault().getId();
+        }
+    }
+
+    private Place outermost() {
+        if (outermost == null) {
+            outermost = new Place();
+        }
+        return outermost;
     }
 
     private static final class Place {

@@ -47,7 +47,7 @@ final class ObjectReader {
             return node.isNull() ? nothing(node, declared) : value(node, narrow(node, declared));
         } catch (BadRecordException e) {
             throw e;
-        } catch (ReflectiveOperationException | RuntimeException e) {
+        } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
             Throwable cause = e instanceof InvocationTargetException ? e.getCause() : e;
             throw node.refusal(
                     "could not be made as " + declared.type.getTypeName() + ": " + cause);
@@ -99,7 +99,7 @@ final class ObjectReader {
         Class<?> named;
         try {
             named = Class.forName(name, false, userCode);
-        } catch (ClassNotFoundException | NoClassDefFoundError e) {
+        } catch (ClassNotFoundException | LinkageError e) {
             throw node.refusal("was of the class " + name + ", which the job does not have");
         }
         if (!declared.type.isAssignableFrom(named)) {

@@ -122,7 +122,7 @@ final class ScalarReader {
     private static Object constant(Class<?> type, String text) {
         List<Object> named =
                 Arrays.stream(type.getEnumConstants())
-                        .filter(constant -> constant.toString().equals(text))
+                        .filter(constant -> Scalars.textOf((Enum<?>) constant).equals(text))
                         .collect(Collectors.toList());
         return provided(named.size() == 1, named).get(0);
     }

@@ -19,6 +19,7 @@ import java.util.Currency;
 import java.util.Date;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +29,6 @@ final class Scalars {
     private static final List<Class<?>> WITH_EXACT_TEXT =
             List.of(
                     CharSequence.class,
-                    Enum.class,
                     Number.class,
                     Boolean.class,
                     Character.class,
@@ -58,7 +58,9 @@ final class Scalars {
 
     /** Returns null for an object of any other kind. Bytes become hex digits. */
     static @Nullable String textOf(Object value) throws ReflectiveOperationException {
-        if (value instanceof String || HAS_EXACT_TEXT.get(value.getClass())) {
+        if (value instanceof Enum) {
+            return textOf((Enum<?>) value);
+        } else if (value instanceof String || HAS_EXACT_TEXT.get(value.getClass())) {
             return value.toString();
         } else if (value instanceof byte[]) {
             return Texts.hex((byte[]) value);
@@ -76,6 +78,11 @@ final class Scalars {
             return calendar.toInstant().atZone(calendar.getTimeZone().toZoneId()).toString();
         }
         return foreignTextOf(value);
+    }
+
+    /** A constant that shows a code of its own may have none. */
+    static String textOf(Enum<?> constant) {
+        return Objects.requireNonNullElse(constant.toString(), constant.name());
     }
 
     /** The class by which the reader knows the value: never one of the JDK's private ones. */

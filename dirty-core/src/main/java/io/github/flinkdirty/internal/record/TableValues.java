@@ -87,7 +87,10 @@ final class TableValues {
             case DATE:
                 return LocalDate.ofEpochDay((Integer) value);
             case TIME_WITHOUT_TIME_ZONE:
-                return LocalTime.MIDNIGHT.plus(Duration.ofMillis((Integer) value));
+                Duration time = Duration.ofMillis((Integer) value);
+                return time.isNegative() || time.toDays() > 0
+                        ? value
+                        : LocalTime.MIDNIGHT.plus(time);
             case TIMESTAMP_WITH_LOCAL_TIME_ZONE:
                 return ((TimestampData) value).toInstant();
             default:

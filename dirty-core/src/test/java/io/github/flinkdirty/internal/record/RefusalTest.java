@@ -13,12 +13,14 @@ import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.Serializable;
 import java.math.BigDecimal;
+import java.sql.Timestamp;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TimeZone;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -31,6 +33,7 @@ import org.apache.avro.specific.SpecificRecordBase;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.tuple.Tuple1;
+import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.formats.avro.typeutils.AvroTypeInfo;
 import org.apache.flink.formats.avro.typeutils.GenericRecordAvroTypeInfo;
 import org.apache.flink.table.api.DataTypes;
@@ -41,9 +44,11 @@ import org.apache.flink.table.runtime.typeutils.RowDataSerializer;
 import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.types.Row;
+import org.apache.flink.util.Preconditions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What cannot be read back exactly is refused by name: edits, changed classes, odd values. */
 class RefusalTest {
@@ -81,6 +86,33 @@ class RefusalTest {
 
         private void readObject(ObjectInputStream in) throws IOException {
             content = in.readInt();
+        }
+    }
+
+    static class Stats<K> {
+        Map<K, Long> counts = new TreeMap<>();
+    }
+
+    static class Dated {
+        Timestamp at = Timestamp.valueOf("2024-02-29 12:30:00");
+    }
+
+    enum Code {
+        KNOWN,
+        UNKNOWN;
+
+        @Override
+        @SuppressWarnings("ToStringReturnsNull")
+        public String toString() {
+            return this == KNOWN ? "k" : null;
+        }
+    }
+
+    enum Broken {
+        ONLY;
+
+        static {
+            Preconditions.checkState(false, "Not in this job.");
         }
     }
 
@@ -239,6 +271,64 @@ class RefusalTest {
                 write(Map.of(1, "a"), null),
                 Types.GENERIC(Map.class),
                 "has keys of java.lang.Object");
+    }
+
+    @Test
+    void valueThatWouldComeBackAsText() throws Exception {
+        Stats<Integer> stats = new Stats<>();
+        stats.counts.put(1, 2L);
+        assertRefused(
+                write(stats, null), Types.GENERIC(Stats.class), "'counts' was a map with keys");
+
+        TypeInformation<?> text = Types.ROW(Types.STRING);
+        assertRefused(
+                write(Row.of((Object) new byte[] {1}), text), text, "'f0' was of another class");
+        assertRefused(
+                "{\"v\":\"<cut>\"}", avro("[\"null\", \"string\", \"R\"]"), "nested too deeply");
+    }
+
+    @Test
+    void constantWithoutTextComesBackByItsName() throws Exception {
+        TypeInformation<?> type = Types.TUPLE(Types.ENUM(Code.class), Types.ENUM(Code.class));
+        Tuple2<Code, Code> both = Tuple2.of(Code.KNOWN, Code.UNKNOWN);
+
+        assertThat(read(write(both, type), type)).isEqualTo(both);
+    }
+
+    @Test
+    void classThatCannotBeInitializedFailsNoJob() {
+        assertRefused(
+                "{\"f0\":\"ONLY\",\"$types\":{\"f0\":\"" + Broken.class.getName() + "\"}}",
+                Types.TUPLE(Types.GENERIC(Object.class)),
+                "'f0' could not be made");
+    }
+
+    @Test
+    void localTimeOfAnotherZone() throws Exception {
+        TypeInformation<?> type = Types.GENERIC(Dated.class);
+        TimeZone usual = TimeZone.getDefault();
+        try {
+            TimeZone.setDefault(TimeZone.getTimeZone("Asia/Shanghai"));
+            Dated dated = new Dated();
+            String json = write(dated, type);
+
+            TimeZone.setDefault(TimeZone.getTimeZone("PRC"));
+            assertThat(((Dated) read(json, type)).at).isEqualTo(dated.at);
+            TimeZone.setDefault(TimeZone.getTimeZone("UTC"));
+            assertRefused(json, type, "-Duser.timezone=Asia/Shanghai");
+        } finally {
+            TimeZone.setDefault(usual);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {-1000, 86_400_000})
+    void timeOutsideTheDayDoesNotWrapAround(int millis) throws Exception {
+        InternalTypeInfo<?> time = table(DataTypes.TIME(3));
+        String json = write(GenericRowData.of(millis), time);
+
+        assertThat(json).contains(":" + millis);
+        assertRefused(json, time, "'f0' is not text");
     }
 
     @Test
