@@ -130,6 +130,28 @@ class ChangelogLawTest {
     }
 
     @Test
+    void valueThatIsPassedOnMayChangeItsAccents() throws Exception {
+        History history = new History();
+        history.set(1, 1);
+        history.set(1, null);
+        history.set(2, 1);
+        history.set(1, 2);
+        sql.settings.setString("parallelism.default", "1");
+        declare("changes", "", "'connector' = 'filesystem'", history);
+        sql.db.execute(
+                "CREATE TABLE target (id INT PRIMARY KEY, name VARCHAR(9) COLLATE"
+                        + " utf8mb4_general_ci UNIQUE)");
+        sql.mysqlTable("target", "id INT, name STRING" + KEYED, "");
+
+        sql.run(
+                "INSERT INTO target SELECT id, IF(id = 1, 'é', 'E') || CAST(SUM(qty) AS STRING)"
+                        + " FROM changes GROUP BY id");
+
+        assertThat(sql.db.rows("SELECT * FROM target")).containsExactlyInAnyOrder("1|é2", "2|E1");
+        assertThat(sql.db.count("dirty_data")).isZero();
+    }
+
+    @Test
     void rowThatLeavesAFilterIsDeletedWhileTheJobRuns() throws Exception {
         sql.restartAlways();
         try (Topic topic = new Topic(1)) {

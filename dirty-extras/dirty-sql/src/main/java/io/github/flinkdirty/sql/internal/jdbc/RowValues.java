@@ -2,8 +2,10 @@ package io.github.flinkdirty.sql.internal.jdbc;
 
 import java.io.Serializable;
 import java.nio.ByteBuffer;
+import java.text.Collator;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.StringData;
 import org.apache.flink.table.types.logical.RowType;
@@ -13,6 +15,16 @@ import org.jspecify.annotations.Nullable;
 final class RowValues implements Serializable {
 
     private static final long serialVersionUID = 1L;
+
+    /** A collator takes a lock for each comparison. */
+    private static final ThreadLocal<Collator> BASE_LETTERS =
+            ThreadLocal.withInitial(
+                    () -> {
+                        Collator collator = Collator.getInstance(Locale.ROOT);
+                        collator.setStrength(Collator.PRIMARY);
+                        collator.setDecomposition(Collator.CANONICAL_DECOMPOSITION);
+                        return collator;
+                    });
 
     private final List<RowData.FieldGetter> columns = new ArrayList<>();
     private final int[] keyColumns;
@@ -65,11 +77,20 @@ final class RowValues implements Serializable {
         return false;
     }
 
-    /** MySQL's default collation ignores case. */
+    /** MySQL's collations ignore case and accents, and the older ones trailing spaces. */
     private static boolean mayCollide(Object value, @Nullable Object other) {
-        return (value instanceof StringData && other != null)
-                ? value.toString().equalsIgnoreCase(other.toString())
-                : value.equals(other);
+        if (!(value instanceof StringData) || other == null) {
+            return value.equals(other);
+        }
+        String one = value.toString().stripTrailing();
+        String another = other.toString().stripTrailing();
+        return (isAscii(one) && isAscii(another))
+                ? one.equalsIgnoreCase(another)
+                : BASE_LETTERS.get().equals(one, another);
+    }
+
+    private static boolean isAscii(String text) {
+        return text.chars().allMatch(c -> c < 128);
     }
 
     private @Nullable Object valueOf(RowData row, int column) {
