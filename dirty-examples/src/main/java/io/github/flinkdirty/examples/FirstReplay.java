@@ -18,7 +18,7 @@ final class FirstReplay {
         DirtyData dirty = DirtyData.from(env.getConfiguration());
         env.enableCheckpointing(1000);
         DataStream<RawRecord> stored =
-                Replay.of(dirty.getConfig(), "first-job").read(env, "replay");
+                Replay.of(dirty.getConfig(), "first-job").withOperator("parse").read(env, "replay");
         dirty.map(stored, "parse", raw -> Long.parseLong(new String(raw.getValue(), UTF_8)))
                 .print();
         env.execute("first-job");

@@ -65,7 +65,9 @@ final class PayloadFile {
             }
         }
         if (end < text.length()) {
-            notes.accept("The file's final line break is left out. --exact keeps it.");
+            notes.accept(
+                    "The file's final line break is left out, as the original has none. --exact"
+                            + " keeps it.");
         }
         return Arrays.copyOfRange(saved, start, end);
     }
