@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -120,14 +119,11 @@ final class Fittings {
 
     /** A schema that chooses among others keeps them in a list, an array or a map. */
     private static List<Object> schemasAmong(@Nullable Object value) {
-        Object group =
-                value instanceof Map
-                        ? ((Map<?, ?>) value).values()
-                        : value instanceof Object[] ? Arrays.asList((Object[]) value) : value;
-        return group instanceof Collection
-                ? ((Collection<?>) group)
-                        .stream().takeWhile(Fittings::isSchema).collect(Collectors.toList())
-                : List.of();
+        Collection<?> group =
+                value instanceof Map ? ((Map<?, ?>) value).values() : Memory.asGroup(value);
+        return group == null
+                ? List.of()
+                : group.stream().takeWhile(Fittings::isSchema).collect(Collectors.toList());
     }
 
     /** Connectors have interfaces of their own, all named like Flink's. */

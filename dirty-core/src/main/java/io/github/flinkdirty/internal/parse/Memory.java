@@ -95,7 +95,7 @@ final class Memory {
                         && isValue(((Map.Entry<?, ?>) value).getValue()));
     }
 
-    private static @Nullable Collection<?> asGroup(@Nullable Object value) {
+    static @Nullable Collection<?> asGroup(@Nullable Object value) {
         if (value instanceof Object[]) {
             return Arrays.asList((Object[]) value);
         } else if (value instanceof Map) {

@@ -34,11 +34,8 @@ import org.apache.flink.streaming.api.functions.co.BroadcastProcessFunction;
 import org.apache.flink.util.Collector;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
@@ -226,27 +223,7 @@ class PaymentsJobTest {
     }
 
     private List<String> read(String topic) {
-        TopicPartition only = new TopicPartition(topic, 0);
-        List<String> values = new ArrayList<>();
-        try (KafkaConsumer<String, String> consumer =
-                new KafkaConsumer<>(
-                        Map.of(
-                                "bootstrap.servers",
-                                brokers,
-                                "isolation.level",
-                                "read_committed",
-                                "fetch.max.wait.ms",
-                                10),
-                        new StringDeserializer(),
-                        new StringDeserializer())) {
-            consumer.assign(List.of(only));
-            consumer.seekToBeginning(List.of(only));
-            long end = consumer.endOffsets(List.of(only)).get(only);
-            while (consumer.position(only) < end) {
-                consumer.poll(Duration.ofMillis(20)).forEach(record -> values.add(record.value()));
-            }
-        }
-        return values;
+        return SoakAudit.committed(brokers, topic);
     }
 
     /** Tells the test when payments may come: the two inputs have no order. */
