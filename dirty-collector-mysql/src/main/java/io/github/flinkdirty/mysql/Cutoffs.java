@@ -112,10 +112,11 @@ final class Cutoffs {
         }
     }
 
-    /** The operator's writers in all runs that job keys link to this one. */
+    /** The operator's writers in all runs that job keys or its state link to this one. */
     private List<Relative> relatives(Connection connection) throws SQLException {
         // Most job keys are the key of the run that began with them, so one set holds both kinds.
         Set<String> keys = new TreeSet<>(List.of(writer.getRunKey(), writer.getJobKey()));
+        writer.getOrigin().ifPresent(origin -> keys.add(origin.getRunKey()));
         for (int known = 0; known < keys.size(); ) {
             known = keys.size();
             String select = "SELECT run_key, job_key FROM " + tables.writer();

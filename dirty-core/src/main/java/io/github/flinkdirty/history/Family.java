@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The writers of one operator, in all runs that are linked by job keys. */
+/** The writers of one operator, in all runs that are linked by job keys or by state. */
 final class Family {
 
     final Map<String, Run> runs = new HashMap<>();
@@ -27,11 +27,9 @@ final class Family {
         // A run may have several job keys, so runs and keys are joined into sets.
         Map<List<String>, List<String>> joined = new HashMap<>();
         for (Writer writer : lastEntryMillis.keySet()) {
-            List<String> run = representative(writer, writer.getRunKey(), joined);
-            List<String> job = representative(writer, writer.getJobKey(), joined);
-            if (!run.equals(job)) {
-                joined.put(run, job);
-            }
+            joinRunWith(writer.getJobKey(), writer, joined);
+            // A purge may have removed each writer of that run that had this one's job key.
+            writer.getOrigin().ifPresent(origin -> joinRunWith(origin.getRunKey(), writer, joined));
         }
         Map<List<String>, Map<Writer, Long>> families = new HashMap<>();
         lastEntryMillis.forEach(
@@ -57,6 +55,15 @@ final class Family {
                         .mapToLong(writer -> Attempt.openMillisOf(writer.getKey()))
                         .reduce(beforeMillis, Math::min);
         return runs.values().stream().flatMap(run -> run.writersBefore(end));
+    }
+
+    private static void joinRunWith(
+            String key, Writer writer, Map<List<String>, List<String>> joined) {
+        List<String> run = representative(writer, writer.getRunKey(), joined);
+        List<String> other = representative(writer, key, joined);
+        if (!run.equals(other)) {
+            joined.put(run, other);
+        }
     }
 
     /** For each operator apart: one that has lost its state begins anew, though its job goes on. */

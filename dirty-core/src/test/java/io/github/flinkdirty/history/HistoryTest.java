@@ -169,6 +169,22 @@ class HistoryTest {
                 .isEqualTo(5);
     }
 
+    /** The purged sibling had the job key that the third run has taken. */
+    @Test
+    void aResumeFindsTheRunWhoseOnlyStoredWriterHasAKeyOfItsOwn() {
+        Writer purged = attempt(0, 1000).keys("first", "second").subtask(0, 2).restored(3).build();
+        Writer added = attempt(0, 1001).keys("second", "second").subtask(1, 2).restored(3).build();
+        Writer third =
+                attempt(0, 9000)
+                        .keys("first", "third")
+                        .restored(5)
+                        .origin("second", 5, List.of(purged.getId(), added.getId()))
+                        .build();
+
+        assertThat(History.of(Map.of(added, 8000L, third, 0L)).cutoffOf(added.getId()))
+                .isEqualTo(5);
+    }
+
     @Test
     void aCheckpointOrdersTwoGraphsWhoseClocksDisagree() {
         Writer lost = attempt(0, 9000).restored(0).build();

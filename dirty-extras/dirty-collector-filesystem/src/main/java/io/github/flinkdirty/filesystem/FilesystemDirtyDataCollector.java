@@ -69,11 +69,10 @@ public final class FilesystemDirtyDataCollector extends DirtyDataCollector {
         StoreFolder store = requireNonNull(folder);
         Writer writer = getContext().getWriter();
         List<DirtyDataEntry> fresh = Replays.markFailed(store, batch);
+        // Before, for a task that is killed right after the entries; after, for a purge meanwhile.
+        restoreRecord(store, writer);
         requireNonNull(segments).append(fresh);
-        // A purge removes the record of a writer that has long had no entries.
-        if (!store.exists(Writers.fileOf(writer))) {
-            Writers.write(store, writer);
-        }
+        restoreRecord(store, writer);
         // Not left to close(), which a task that is killed never reaches.
         for (DirtyDataEntry entry : fresh) {
             if (entry.isFatal()) {
@@ -89,6 +88,13 @@ public final class FilesystemDirtyDataCollector extends DirtyDataCollector {
         if (segments != null && reason.isPresent()) {
             Limit.write(
                     requireNonNull(folder), getContext().getWriter().getId(), reason.get(), null);
+        }
+    }
+
+    /** A purge removes the record of a writer that has long had no entries. */
+    private static void restoreRecord(StoreFolder store, Writer writer) throws IOException {
+        if (!store.exists(Writers.fileOf(writer))) {
+            Writers.write(store, writer);
         }
     }
 }

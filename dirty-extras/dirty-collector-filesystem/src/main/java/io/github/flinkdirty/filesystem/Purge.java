@@ -78,11 +78,24 @@ final class Purge {
                     && !clean.contains(segment.file())) {
                 Optional<Segments.Content> content = store.segments.read(segment);
                 if (content.isPresent()) {
-                    any |= deleteFrom(content.get(), store.describe(content.get()));
+                    any |= deleteFrom(content.get(), describe(store, content.get()));
                 }
             }
         }
         return any;
+    }
+
+    /** A purge can take minutes, in which a replayed record may fail again and reopen its entry. */
+    private List<StoredEntry> describe(Snapshot store, Segments.Content content)
+            throws IOException {
+        List<StoredEntry> described = store.describe(content);
+        if (!dryRun
+                && filter.getStatus().equals(Optional.of(Status.REPLAYED))
+                && described.stream().anyMatch(filter::matches)) {
+            store.listMarksAgain();
+            return store.describe(content);
+        }
+        return described;
     }
 
     private boolean deleteFrom(Segments.Content content, List<StoredEntry> described)

@@ -52,7 +52,8 @@
  *
  * <p>{@code purge} deletes or rewrites segments beside running jobs, and their marks. It also
  * removes outdated versions of segments, abandoned temporary files, and the records of writers that
- * are no longer needed. It waits up to 10 seconds for a write that is under way.
+ * are no longer needed. It waits up to 10 seconds for a write that is under way. An entry that a
+ * replay reopens while its segment is being rewritten is deleted all the same.
  *
  * <p>Run one purge at a time: two at once lose nothing, but one can bring back what the other has
  * deleted. Do not expire files with a bucket's lifecycle rule, as entries show twice without their

@@ -2,6 +2,7 @@ package io.github.flinkdirty.filesystem;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import io.github.flinkdirty.DirtyManager;
@@ -104,6 +105,20 @@ class FilesystemCollectorTest {
         manager.collect("late", new NumberFormatException(), null);
         manager.close();
         assertThat(temp.resolve("writers").toFile().list()).hasSize(1);
+    }
+
+    /** Without the record, nothing could hide the entry once a restart has collected it again. */
+    @Test
+    void aPurgedWriterStoresNoEntryBeforeItsRecord() throws Exception {
+        DirtyManager manager = Managers.open(temp, "retry-time", "10ms");
+        FileUtils.deleteDirectory(temp.resolve("writers").toFile());
+        Files.createFile(temp.resolve("writers"));
+
+        manager.collect("late", new NumberFormatException(), null);
+
+        assertThatThrownBy(manager::flush).hasMessageContaining("could not be stored");
+        catchThrowable(manager::close);
+        assertThat(temp.resolve("entries")).isEmptyDirectory();
     }
 
     @Test

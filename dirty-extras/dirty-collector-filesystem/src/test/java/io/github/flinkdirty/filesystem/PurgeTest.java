@@ -4,9 +4,12 @@ import static io.github.flinkdirty.filesystem.Site.before;
 import static io.github.flinkdirty.filesystem.Site.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
+import io.github.flinkdirty.entry.DirtyDataEntry;
 import io.github.flinkdirty.store.EntryFilter;
 import io.github.flinkdirty.store.EntryStore;
+import io.github.flinkdirty.store.ReplayTicket;
 import io.github.flinkdirty.store.StoredEntry;
 import io.github.flinkdirty.store.StoredEntry.Status;
 import java.io.IOException;
@@ -99,6 +102,25 @@ class PurgeTest {
                     .extracting(StoredEntry::getStatus)
                     .containsExactly(Status.DISCARDED, Status.OPEN);
         }
+    }
+
+    @Test
+    void anEntryThatFailsAgainBeforeThePurgeReachesItStays() throws IOException {
+        Site site = new Site(temp, 1);
+        site.append(1, 1);
+        site.append(2, 2);
+        List<ReplayTicket> tickets =
+                Site.scan(site.store).stream().map(StoredEntry::toTicket).toList();
+        site.store.markReplayed(tickets);
+        List<DirtyDataEntry> failure =
+                List.of(site.entry(3).replayTicket(tickets.get(1).toString()).build());
+
+        site.store.purge(
+                EntryFilter.ALL.withStatus(Status.REPLAYED),
+                false,
+                count -> assertDoesNotThrow(() -> Replays.markFailed(site.folder, failure)));
+
+        assertThat(site.rows()).isEqualTo(rows(2, 2));
     }
 
     @Test
