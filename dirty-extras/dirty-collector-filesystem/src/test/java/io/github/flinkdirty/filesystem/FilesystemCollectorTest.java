@@ -117,7 +117,7 @@ class FilesystemCollectorTest {
         manager.collect("late", new NumberFormatException(), null);
 
         assertThatThrownBy(manager::flush).hasMessageContaining("could not be stored");
-        catchThrowable(manager::close);
+        var unused = catchThrowable(manager::close);
         assertThat(temp.resolve("entries")).isEmptyDirectory();
     }
 
