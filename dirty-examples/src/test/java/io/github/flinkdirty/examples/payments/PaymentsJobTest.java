@@ -99,11 +99,16 @@ class PaymentsJobTest {
         minute(1);
         // Totals are committed by a checkpoint, and that one has the rules.
         awaitWhileRunning(() -> !read("totals").isEmpty() && !read("clean-totals").isEmpty());
-        bad("payments", "late,ann,EUR,500,1000");
         serviceIsDown.set(true);
         minute(2);
         good("payments", "end,ann,EUR,500," + Duration.ofHours(2).toMillis());
         awaitWhileRunning(() -> read("totals").size() >= 9 && read("clean-totals").size() >= 9);
+        // Only now: Flink keeps no watermark in a checkpoint, so nothing is late after a failover.
+        bad("payments", "late,ann,EUR,500,1000");
+        awaitWhileRunning(
+                () ->
+                        store.entries().stream()
+                                .anyMatch(entry -> describe(entry).equals("sum late")));
 
         assertThat(serviceIsDown).isFalse();
         assertThat(read("totals"))
