@@ -53,7 +53,7 @@
     <test.phase>test</test.phase>
     <test.long>false</test.long>
     <test.jvm.args>
-      -Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC
+      -Xmx1g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseSerialGC
       --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED
       -Dtest.long=${test.long} -Dtest.mysql.no-sync=true
       -Dkafka.lib=${maven.multiModuleProjectDirectory}/dirty-testing/dirty-test-kafka/target/lib
